@@ -1,0 +1,3 @@
+module github.com/jobscript/jobscript
+
+go 1.26

@@ -1,0 +1,166 @@
+// Package hashorder predicts the order in which Java 8 and later iterate over a HashMap or HashSet.
+package hashorder
+
+const (
+	// DefaultCapacity is the number of buckets of new HashMap().
+	DefaultCapacity = 16
+
+	treeifyThreshold   = 8
+	untreeifyThreshold = 6
+	minTreeifyCapacity = 64
+	none               = -1
+)
+
+// Order takes the hash codes of distinct keys, in the order in which they were put into a new HashMap, and returns
+// their indexes in iteration order.
+func Order(hashes []int32) []int { return OrderWith(hashes, DefaultCapacity, nil) }
+
+// OrderWith is Order for new HashMap(capacity). compare is compareTo of the keys with those indexes; it may be nil, and
+// matters only when more than eight keys share a bucket and some of them a hash code.
+func OrderWith(hashes []int32, capacity int, compare func(i, j int) int) []int {
+	t := NewTable(capacity, compare)
+	t.nodes = make([]node, 0, len(hashes))
+	for _, hash := range hashes {
+		t.Add(hash)
+	}
+	return t.Order()
+}
+
+// Table has the shape of a HashMap's table, with numbers in place of keys.
+type Table struct {
+	nodes   []node
+	free    []int32
+	buckets []int32
+	size    int
+	compare func(i, j int) int
+}
+
+type node struct {
+	hash uint32
+	next int32
+	tree *treeLinks // set while the bucket is a tree
+}
+
+// NewTable returns the table of new HashMap(capacity). See [OrderWith] for compare.
+func NewTable(capacity int, compare func(i, j int) int) *Table {
+	size := 1
+	for size < capacity {
+		size *= 2
+	}
+	return &Table{buckets: emptyBuckets(size), compare: compare}
+}
+
+func emptyBuckets(size int) []int32 {
+	buckets := make([]int32, size)
+	for i := range buckets {
+		buckets[i] = none
+	}
+	return buckets
+}
+
+func spread(hash int32) uint32 { return uint32(hash) ^ uint32(hash)>>16 }
+
+func (t *Table) bucket(hash uint32) *int32 { return &t.buckets[hash&uint32(len(t.buckets)-1)] }
+
+// Capacity is the current number of buckets.
+func (t *Table) Capacity() int { return len(t.buckets) }
+
+// NextID is the number that Add gives the next key: the count of keys so far, unless one was removed.
+func (t *Table) NextID() int {
+	if n := len(t.free); n > 0 {
+		return int(t.free[n-1])
+	}
+	return len(t.nodes)
+}
+
+// Add puts a key that is not in the table.
+func (t *Table) Add(hash int32) {
+	id := int32(t.NextID())
+	if int(id) == len(t.nodes) {
+		t.nodes = append(t.nodes, node{})
+	} else {
+		t.free = t.free[:len(t.free)-1]
+	}
+	t.nodes[id] = node{hash: spread(hash), next: none}
+	head := t.bucket(spread(hash))
+	if *head != none && t.nodes[*head].tree != nil {
+		t.addToTree(head, id)
+	} else {
+		t.addToList(head, id)
+	}
+	if t.size++; t.size > len(t.buckets)*3/4 {
+		t.grow()
+	}
+}
+
+func (t *Table) addToList(head *int32, id int32) {
+	link, length := head, 0
+	for ; *link != none; length++ {
+		link = &t.nodes[*link].next
+	}
+	*link = id
+	switch {
+	case length < treeifyThreshold:
+	case len(t.buckets) < minTreeifyCapacity:
+		t.grow()
+	default:
+		t.treeify(head)
+	}
+}
+
+// Remove takes out the key with that number. A tree is rebuilt, where Java would rebalance it.
+func (t *Table) Remove(id int) {
+	head := t.bucket(t.nodes[id].hash)
+	link := head
+	for int(*link) != id {
+		link = &t.nodes[*link].next
+	}
+	*link = t.nodes[id].next
+	t.free, t.size = append(t.free, int32(id)), t.size-1
+	if t.nodes[id].tree != nil {
+		t.reshape(head)
+	}
+}
+
+func (t *Table) grow() {
+	old := t.buckets
+	t.buckets = emptyBuckets(2 * len(old))
+	for i, first := range old {
+		low, high := &t.buckets[i], &t.buckets[i+len(old)]
+		for id := first; id != none; id = t.nodes[id].next {
+			if t.nodes[id].hash&uint32(len(old)) == 0 {
+				*low, low = id, &t.nodes[id].next
+			} else {
+				*high, high = id, &t.nodes[id].next
+			}
+		}
+		*low, *high = none, none
+		if first != none && t.nodes[first].tree != nil && t.buckets[i] != none && t.buckets[i+len(old)] != none {
+			t.reshape(&t.buckets[i])
+			t.reshape(&t.buckets[i+len(old)])
+		}
+	}
+}
+
+// reshape makes a list or a new tree of what is left of a tree.
+func (t *Table) reshape(head *int32) {
+	length := 0
+	for id := *head; id != none; id = t.nodes[id].next {
+		t.nodes[id].tree = nil
+		length++
+	}
+	if length > untreeifyThreshold {
+		t.treeify(head)
+	}
+}
+
+// Order returns the numbers of the keys in iteration order.
+func (t *Table) Order() []int {
+	order := make([]int, 0, t.size)
+	for _, id := range t.buckets {
+		for ; id != none; id = t.nodes[id].next {
+			order = append(order, int(id))
+		}
+	}
+	return order
+}

@@ -1,0 +1,133 @@
+package dates
+
+import (
+	"encoding/binary"
+	"strings"
+)
+
+// layout is the fast path for patterns such as dd/MM/yyyy HH:mm, in which every character has a fixed place. It handles
+// Gregorian dates with four-digit years and fields in range, and leaves the rest to the general code.
+type layout struct {
+	template string // the text, with a zero for each digit
+	words    []layoutWord
+	// Where each field starts; -1 if the pattern lacks it.
+	year, month, day, hour, minute, second, milli int
+}
+
+// layoutWord checks eight characters at once.
+type layoutWord struct {
+	at       int
+	template uint64
+	// After the text is XORed with the template, adding slack must not set the high bit of any byte.
+	slack uint64
+}
+
+const (
+	layoutStart = -12212553600 * Second // 1583
+	layoutEnd   = 253402300800 * Second // 10000
+)
+
+func newLayout(elements []element) *layout {
+	l := &layout{year: -1, month: -1, day: -1, hour: -1, minute: -1, second: -1, milli: -1}
+	places := map[string]*int{
+		"yyyy": &l.year, "MM": &l.month, "dd": &l.day, "HH": &l.hour, "mm": &l.minute, "ss": &l.second, "SSS": &l.milli,
+	}
+	var template, slack []byte
+	for _, e := range elements {
+		if e.letter == 0 {
+			if e.text[0]-'0' <= 9 || e.text[0] == 'E' {
+				return nil // it would be read as part of the number before it
+			}
+			template, slack = append(template, e.text...), append(slack, strings.Repeat("\x7f", len(e.text))...)
+			continue
+		}
+		place := places[strings.Repeat(string(e.letter), e.count)]
+		if place == nil || *place >= 0 {
+			return nil
+		}
+		*place = len(template)
+		template, slack = append(template, "0000"[:e.count]...), append(slack, "\x76\x76\x76\x76"[:e.count]...)
+	}
+	l.template = string(template)
+	for next := 0; next < len(template) && len(template) >= 8; next += 8 {
+		at := min(next, len(template)-8)
+		l.words = append(l.words, layoutWord{at, binary.LittleEndian.Uint64(template[at:]), binary.LittleEndian.Uint64(slack[at:])})
+	}
+	return l
+}
+
+func putPair(text []byte, at int, value uint32) {
+	if at >= 0 {
+		tens := value * 103 >> 10
+		binary.LittleEndian.PutUint16(text[at:], uint16(0x3030+tens+(value-10*tens)<<8))
+	}
+}
+
+// append writes a wall-clock time between layoutStart and layoutEnd.
+func (l *layout) append(dst []byte, wall int64) []byte {
+	start := len(dst)
+	dst = append(dst, l.template...)
+	text, sinceStart := dst[start:], uint64(wall-layoutStart)
+	year, month, day := civilDate(int64(sinceStart/Day) + layoutStart/Day)
+	if l.year >= 0 {
+		putPair(text, l.year, uint32(year)/100)
+		putPair(text, l.year+2, uint32(year)%100)
+	}
+	putPair(text, l.month, uint32(month))
+	putPair(text, l.day, uint32(day))
+	if l.hour&l.minute&l.second&l.milli < 0 {
+		return dst
+	}
+	timeOfDay := uint32(sinceStart % Day)
+	putPair(text, l.hour, timeOfDay/Hour)
+	putPair(text, l.minute, timeOfDay/Minute%60)
+	putPair(text, l.second, timeOfDay/Second%60)
+	if l.milli >= 0 {
+		text[l.milli] = byte('0' + timeOfDay/100%10)
+		putPair(text, l.milli+1, timeOfDay%100)
+	}
+	return dst
+}
+
+func pairAt(text string, at, absent int) int {
+	if at < 0 {
+		return absent
+	}
+	return int(text[at]&15)*10 + int(text[at+1]&15)
+}
+
+// parse reads a text that has exactly the layout's shape and names a time that exists.
+func (l *layout) parse(text string, offsets *offsetTable) (millis int64, ok bool) {
+	if len(text) != len(l.template) || l.words == nil {
+		return 0, false
+	}
+	var wrong uint64
+	for _, w := range l.words {
+		difference := binary.LittleEndian.Uint64([]byte(text[w.at:w.at+8])) ^ w.template
+		wrong |= difference | (difference + w.slack)
+	}
+	year, month, day := int64(1970), pairAt(text, l.month, 1), pairAt(text, l.day, 1)
+	if l.year >= 0 {
+		year = int64(100*pairAt(text, l.year, 0) + pairAt(text, l.year+2, 0))
+	}
+	if wrong&0x8080808080808080 != 0 || year <= cutoverYear || uint(month-1) > 11 ||
+		uint(day-1) >= 28 && (day == 0 || day > monthLength(year, month)) {
+		return 0, false
+	}
+	wall := gregorianDays(year, month, day) * Day
+	if l.hour&l.minute&l.second&l.milli >= 0 {
+		hour, minute, second := pairAt(text, l.hour, 0), pairAt(text, l.minute, 0), pairAt(text, l.second, 0)
+		if hour > 23 || minute > 59 || second > 59 {
+			return 0, false
+		}
+		wall += int64(hour*Hour + minute*Minute + second*Second)
+		if l.milli >= 0 {
+			wall += int64(100*int(text[l.milli]&15) + pairAt(text, l.milli+1, 0))
+		}
+	}
+	if offsets.buckets == nil {
+		return wall - offsets.standard, true
+	}
+	offset := offsets.search(wall + Day)
+	return wall - offset, offsets.search(wall-offset) == offset
+}

@@ -103,11 +103,35 @@ func LocaleOf(language, country string) (*Locale, error) {
 		return nil, fmt.Errorf("dates in the language %q are not supported; use en, fr, de, es, it, pt or nl", language)
 	}
 	l := newLocale(lists, country)
-	if language == "en" && country == "GB" {
-		l.ShortMonths[8], l.DayHalves = "Sept", []string{"am", "pm"}
-	}
+	l.regionalize(language + "_" + country)
 	locales.put([2]string{strings.Clone(language), strings.Clone(country)}, l, maxTables)
 	return l, nil
+}
+
+// regionalize applies the differences of the larger countries from their language.
+func (l *Locale) regionalize(tag string) {
+	list := func(words string) []string { return strings.Split(words, ",") }
+	switch tag {
+	case "en_AU":
+		l.ShortMonths[5], l.ShortMonths[6] = "June", "July"
+		fallthrough
+	case "en_GB":
+		l.ShortMonths[8] = "Sept"
+		fallthrough
+	case "en_IN":
+		l.DayHalves = list("am,pm")
+	case "en_CA":
+		copy(l.ShortMonths, list("Jan.,Feb.,Mar.,Apr.,May,Jun.,Jul.,Aug.,Sep.,Oct.,Nov.,Dec."))
+		l.ShortWeekdays, l.DayHalves = list("Sun.,Mon.,Tue.,Wed.,Thu.,Fri.,Sat."), list("a.m.,p.m.")
+	case "fr_CA":
+		l.ShortMonths[6], l.DayHalves = "juill.", list("a.m.,p.m.")
+	case "de_AT":
+		l.Months[0], l.ShortMonths[0], l.LoneShortMonths[0], l.ShortMonths[8] = "Jänner", "Jän.", "Jän", "Sep."
+	case "es_MX":
+		copy(l.ShortMonths, list("ene.,feb.,mar.,abr.,may.,jun.,jul.,ago.,sep.,oct.,nov.,dic."))
+	case "pt_PT":
+		l.ShortWeekdays, l.DayHalves = list("domingo,segunda,terça,quarta,quinta,sexta,sábado"), list("da manhã,da tarde")
+	}
 }
 
 func newLocale(lists []string, country string) *Locale {

@@ -58,6 +58,13 @@ func Part(f Field, millis int64, zone *time.Location) int32 {
 	return m.get(f, WeekRules{FirstDay: 1, MinDays: 1})
 }
 
+// WithPart returns an instant with one field, other than an offset, changed. A value out of range rolls over.
+func WithPart(millis int64, zone *time.Location, f Field, value int32) int64 {
+	c := NewCalendar(millis, zone)
+	c.Set(f, value)
+	return c.Millis()
+}
+
 // Add is Calendar.add for any field but the era and the offsets. Months and years stop at the end of a short month,
 // and days keep the time of day.
 func Add(millis int64, zone *time.Location, f Field, amount int64) int64 {

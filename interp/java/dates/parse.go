@@ -14,9 +14,10 @@ type Parsed struct {
 	Length int
 	// RolledOver is set if only a lenient parser accepts the text, as for 31 February.
 	RolledOver bool
-	// Offset is the offset from UTC that the text stated, if HasOffset.
-	Offset    int64
-	HasOffset bool
+	// Offset is the offset from UTC that the text stated, if it did, without daylight saving.
+	Offset int64
+	// NamedZone is the zone that the text named, as in PST, if it did.
+	NamedZone *time.Location
 }
 
 // twoDigitYearsStart is the first instant that a two-digit year can mean: 80 years ago.
@@ -30,6 +31,7 @@ type parser struct {
 	weekYear  bool // the year counts whole weeks
 	ambiguous bool // the year has two digits and is the one in which their century starts
 	rolled    bool
+	namedZone bool
 }
 
 // Parse is SimpleDateFormat.parse: it reads a date from the start of text and ignores what follows.
@@ -50,9 +52,9 @@ func (p *Pattern) Parse(text string, zone *time.Location, strict bool) (result P
 		r.calendar.values[Year] += 100
 		c = r.settle()
 	}
-	result = Parsed{Millis: c.millis, Length: r.at, RolledOver: r.rolled || c.rolled, HasOffset: c.stamps[DSTOffset] != unset}
-	if result.HasOffset {
-		result.Offset = c.resolveDay()*Day + c.resolveTime() - c.millis
+	result = Parsed{Millis: c.millis, Length: r.at, RolledOver: r.rolled || c.rolled, Offset: int64(c.values[ZoneOffset])}
+	if r.namedZone {
+		result.NamedZone, result.Offset = c.Zone, Offset(c.Zone, c.millis)-Savings(c.Zone, c.millis)
 	}
 	return result, !strict || !result.RolledOver
 }
@@ -210,7 +212,7 @@ func (r *parser) readZoneName(text string) bool {
 	if length == 0 {
 		return false
 	}
-	r.at, r.calendar.Zone = r.at+length, zone
+	r.at, r.calendar.Zone, r.namedZone = r.at+length, zone, true
 	r.calendar.Clear(ZoneOffset)
 	if savings := YearlySavings(zone); !daylight {
 		r.calendar.Set(DSTOffset, 0)

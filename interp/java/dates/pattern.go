@@ -3,6 +3,7 @@ package dates
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -134,6 +135,9 @@ func (p *Pattern) In(locale *Locale) *Pattern {
 // String returns the pattern as it was written.
 func (p *Pattern) String() string { return p.source }
 
+// Positional reports whether the pattern is one of the two that Talend reads at fixed offsets.
+func (p *Pattern) Positional() bool { return p.positional }
+
 // Locale returns the pattern's locale.
 func (p *Pattern) Locale() *Locale { return p.locale }
 
@@ -145,4 +149,9 @@ func (p *Pattern) HasWords() bool {
 		}
 	}
 	return false
+}
+
+// Uses reports whether the pattern has a field with that letter.
+func (p *Pattern) Uses(letter byte) bool {
+	return slices.ContainsFunc(p.elements, func(e element) bool { return e.letter == letter })
 }

@@ -222,7 +222,7 @@ func (c *Calendar) resolveDay() int64 {
 		ordinal := int64(c.valueOr(DayOfWeekInMonth, 1))
 		span := 7 * ordinal
 		if ordinal < 0 {
-			span += int64(monthLength(monthYear, month)) + 7
+			span += int64(MonthLength(monthYear, month)) + 7
 		}
 		return weekdayOnOrBefore(civilDays(monthYear, month, 1)+span-1, dayOfWeek)
 	case DayOfYear:

@@ -1,6 +1,8 @@
 // Package dates is java.text.SimpleDateFormat and java.util.GregorianCalendar on milliseconds since 1970-01-01 UTC.
 package dates
 
+import "time"
+
 // Lengths of time in milliseconds.
 const (
 	Second = 1000
@@ -84,8 +86,8 @@ func civilDate(days int64) (year int64, month, day int) {
 	return toJanuary(int64(100*(n/daysPerEra))+int64(inCentury/1461), inCentury%1461/4)
 }
 
-// monthLength is the number of the last day of a month.
-func monthLength(year int64, month int) int {
+// MonthLength is the number of the last day of a month, counted from 1.
+func MonthLength(year int64, month int) int {
 	switch {
 	case month != 2:
 		return 30 + (month+month>>3)&1
@@ -124,4 +126,13 @@ func (r WeekRules) weekOfYear(year, days int64) (weekYear int64, week int32) {
 			return weekYear, int32((days-start)/7) + 1
 		}
 	}
+}
+
+// Number returns the week-based year, its week and the week of the month for a time in UTC, on the Gregorian calendar.
+func (r WeekRules) Number(at time.Time) (weekYear, week, weekOfMonth int64) {
+	// The calendar repeats every 400 years, which moves the day clear of the cutover.
+	year := floorMod(int64(at.Year()), 400) + 2000
+	m := momentAt(gregorianDays(year, int(at.Month()), at.Day())*Day, 0)
+	weekYear, weekOfYear := r.weekOfYear(year, m.days)
+	return weekYear - year + int64(at.Year()), int64(weekOfYear), int64(m.get(WeekOfMonth, r))
 }

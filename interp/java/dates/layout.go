@@ -111,7 +111,7 @@ func (l *layout) parse(text string, offsets *offsetTable) (millis int64, ok bool
 		year = int64(100*pairAt(text, l.year, 0) + pairAt(text, l.year+2, 0))
 	}
 	if wrong&0x8080808080808080 != 0 || year <= cutoverYear || uint(month-1) > 11 ||
-		uint(day-1) >= 28 && (day == 0 || day > monthLength(year, month)) {
+		uint(day-1) >= 28 && (day == 0 || day > MonthLength(year, month)) {
 		return 0, false
 	}
 	wall := gregorianDays(year, month, day) * Day

@@ -101,7 +101,7 @@ func addMonths(millis int64, zone *time.Location, amount int64) int64 {
 	m := momentAt(millis, offsets.at(millis))
 	year, monthIndex := FloorDiv(12*m.year+int64(m.month-1)+amount, 12)
 	month := int(monthIndex) + 1
-	wall := civilDays(year, month, min(m.day, monthLength(year, month)))*Day + int64(m.time)
+	wall := civilDays(year, month, min(m.day, MonthLength(year, month)))*Day + int64(m.time)
 	return wall - offsets.atWall(wall)
 }
 
@@ -126,7 +126,7 @@ func (c *Calendar) Range(f Field) (least, greatest int32) {
 	}
 	switch f {
 	case DayOfMonth, WeekOfMonth, DayOfWeekInMonth:
-		last := monthLength(m.year, m.month)
+		last := MonthLength(m.year, m.month)
 		if f == DayOfWeekInMonth {
 			last -= (last - m.day) % 7
 		}

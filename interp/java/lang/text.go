@@ -171,7 +171,7 @@ func AppendFloat(text []byte, v float64, bits int) []byte {
 // String is toString of the date's class, in the process's time zone.
 func (d Date) String() string {
 	pattern := [...]string{
-		PlainDate: "EEE MMM dd HH:mm:ss zzz yyyy", ZonedDate: "EEE MMM dd HH:mm:ss zzz yyyy",
+		PlainDate: "EEE MMM dd HH:mm:ss zzz y", ZonedDate: "EEE MMM dd HH:mm:ss zzz y",
 		SQLDate: "yyyy-MM-dd", SQLTime: "HH:mm:ss", Timestamp: "yyyy-MM-dd HH:mm:ss.SSS",
 	}[d.Flavor]
 	text := dates.MustCompile(pattern).Append(nil, d.Millis, time.Local)

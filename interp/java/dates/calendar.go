@@ -121,7 +121,7 @@ func (c *Calendar) expand() {
 		return
 	}
 	for f := range FieldCount {
-		c.stamps[f] = max(c.stamps[f], computed)
+		c.stamps[f] = computed
 	}
 	m := momentAt(c.millis, Offset(c.Zone, c.millis))
 	for f := range ZoneOffset {
@@ -192,9 +192,10 @@ func (c *Calendar) decidingField() Field {
 	switch {
 	case best == s[DayOfMonth]:
 		return DayOfMonth
-	case best == inMonth && s[WeekOfMonth] >= s[WeekOfYear]:
-		return WeekOfMonth
-	case best == ordinal && s[DayOfWeekInMonth] >= s[WeekOfYear]:
+	case best == inMonth && s[WeekOfMonth] >= s[WeekOfYear], best == ordinal && s[DayOfWeekInMonth] >= s[WeekOfYear]:
+		if best == inMonth && (best != ordinal || s[WeekOfMonth] >= s[DayOfWeekInMonth]) {
+			return WeekOfMonth
+		}
 		return DayOfWeekInMonth
 	case best == s[DayOfYear]:
 		return DayOfYear

@@ -59,7 +59,7 @@ func newLayout(elements []element) *layout {
 func putPair(text []byte, at int, value uint32) {
 	if at >= 0 {
 		tens := value * 103 >> 10
-		binary.LittleEndian.PutUint16(text[at:], uint16(0x3030+tens+(value-10*tens)<<8))
+		text[at+1], text[at] = byte('0'+value-10*tens), byte('0'+tens)
 	}
 }
 
@@ -110,8 +110,7 @@ func (l *layout) parse(text string, offsets *offsetTable) (millis int64, ok bool
 	if l.year >= 0 {
 		year = int64(100*pairAt(text, l.year, 0) + pairAt(text, l.year+2, 0))
 	}
-	if wrong&0x8080808080808080 != 0 || year <= cutoverYear || uint(month-1) > 11 ||
-		uint(day-1) >= 28 && (day == 0 || day > MonthLength(year, month)) {
+	if wrong&0x8080808080808080 != 0 || !isGregorianDay(year, month, day) {
 		return 0, false
 	}
 	wall := gregorianDays(year, month, day) * Day
@@ -125,9 +124,51 @@ func (l *layout) parse(text string, offsets *offsetTable) (millis int64, ok bool
 			wall += int64(100*int(text[l.milli]&15) + pairAt(text, l.milli+1, 0))
 		}
 	}
-	if offsets.buckets == nil {
-		return wall - offsets.standard, true
+	return offsets.instantOf(wall)
+}
+
+// parseSeparated is the fast path for numbers of any width between separators, as in M/d/yyyy. Like a layout, it takes
+// only a whole text that names a Gregorian time that exists.
+func (p *Pattern) parseSeparated(text string, offsets *offsetTable) (millis int64, ok bool) {
+	parts := [FieldCount]int32{Year: 1970, Month: 1, DayOfMonth: 1}
+	for i := range p.elements {
+		e, size := &p.elements[i], 0
+		if e.letter == 0 {
+			if text == "" || text[0] != e.text[0] {
+				return 0, false
+			}
+			text = text[1:]
+			continue
+		}
+		var value int32
+		for ; size < min(len(text), 5) && text[size]-'0' <= 9; size++ {
+			value = 10*value + int32(text[size]-'0')
+		}
+		if size == 0 || size == 5 {
+			return 0, false
+		}
+		parts[e.field], text = value, text[size:]
 	}
-	offset := offsets.search(wall + Day)
-	return wall - offset, offsets.search(wall-offset) == offset
+	year, month, day := int64(parts[Year]), int(parts[Month]), int(parts[DayOfMonth])
+	if text != "" || !isGregorianDay(year, month, day) ||
+		parts[HourOfDay] > 23 || parts[MinuteOfHour] > 59 || parts[SecondOfMinute] > 59 || parts[Millisecond] > 999 {
+		return 0, false
+	}
+	clock := parts[HourOfDay]*Hour + parts[MinuteOfHour]*Minute + parts[SecondOfMinute]*Second + parts[Millisecond]
+	return offsets.instantOf(gregorianDays(year, month, day)*Day + int64(clock))
+}
+
+// isSeparated reports whether parseSeparated can read the elements.
+func isSeparated(elements []element) bool {
+	for _, e := range elements {
+		separator := len(e.text) == 1 && e.text[0]-'0' > 9
+		if !separator && (e.abuts || !e.isNumber() || strings.IndexByte("yMdHmsS", e.letter) < 0) {
+			return false
+		}
+	}
+	return true
+}
+
+func isGregorianDay(year int64, month, day int) bool {
+	return year > cutoverYear && uint(month-1) < 12 && (uint(day-1) < 28 || day != 0 && day <= MonthLength(year, month))
 }

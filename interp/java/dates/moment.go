@@ -96,6 +96,25 @@ func Add(millis int64, zone *time.Location, f Field, amount int64) int64 {
 	}
 }
 
+// Add is the function [Add] on a calendar. As in Java, after months or years the weekday is stale until the next read,
+// which a following Set of a week shows.
+func (c *Calendar) Add(f Field, amount int32) {
+	if amount == 0 {
+		return
+	}
+	sum := NewCalendar(Add(c.Millis(), c.Zone, f, int64(amount)), c.Zone)
+	if f != Year && f != Month {
+		c.SetMillis(sum.millis)
+		return
+	}
+	c.expand()
+	for _, part := range [...]Field{Era, Year, Month, DayOfMonth} {
+		if value := sum.Get(part); part == f || value != c.values[part] {
+			c.Set(part, value)
+		}
+	}
+}
+
 func addMonths(millis int64, zone *time.Location, amount int64) int64 {
 	offsets := tableOf(zone)
 	m := momentAt(millis, offsets.at(millis))

@@ -129,6 +129,15 @@ func (t *offsetTable) atWall(wall int64) int64 {
 	return t.search(wall - t.search(wall+Day))
 }
 
+// instantOf converts a wall-clock time. exists is false in a gap.
+func (t *offsetTable) instantOf(wall int64) (millis int64, exists bool) {
+	if t.buckets == nil {
+		return wall - t.standard, true
+	}
+	offset := t.search(wall + Day)
+	return wall - offset, t.search(wall-offset) == offset
+}
+
 func offsetOf(t time.Time) int64 {
 	_, seconds := t.Zone()
 	return int64(seconds) * Second

@@ -41,6 +41,11 @@ func (p *Pattern) Parse(text string, zone *time.Location, strict bool) (result P
 			return Parsed{Millis: millis, Length: len(text)}, true
 		}
 	}
+	if p.separated {
+		if millis, ok := p.parseSeparated(text, tableOf(zone)); ok {
+			return Parsed{Millis: millis, Length: len(text)}, true
+		}
+	}
 	r := parser{Pattern: p, text: text, calendar: Calendar{Zone: zone, Weeks: p.locale.Weeks}}
 	for i := range p.elements {
 		if !r.read(&p.elements[i]) {
@@ -64,13 +69,13 @@ func (r *parser) settle() Calendar {
 	c := r.calendar
 	if r.weekYear {
 		// A week date overrides the month and the day.
-		year, week := int64(c.values[Year]), c.valueOr(WeekOfYear, 1)
-		days := weekdayOnOrBefore(c.Weeks.firstWeek(civilDays(year, 1, 1))+6, c.valueOr(DayOfWeek, c.Weeks.FirstDay))
-		m := momentAt((days+7*int64(week-1))*Day, 0)
-		r.rolled = r.rolled || m.get(WeekOfYear, c.Weeks) != week
-		for f := range AmPm {
-			c.Clear(f)
+		week, day := int64(c.valueOr(WeekOfYear, 1)), c.valueOr(DayOfWeek, c.Weeks.FirstDay)
+		if day < 1 || day > 7 { // it still counts from Monday
+			weeks, rest := FloorDiv(int64(day)-1, 7)
+			week, day = week+weeks, int32(rest+1)%7+1
 		}
+		first := weekdayOnOrBefore(c.Weeks.firstWeek(civilDays(int64(c.values[Year]), 1, 1))+6, day)
+		m := momentAt((first+7*(week-1))*Day, 0)
 		for _, f := range [...]Field{Era, Year, Month, DayOfMonth} {
 			c.Set(f, m.get(f, c.Weeks))
 		}
@@ -144,7 +149,7 @@ func (r *parser) setNumber(e *element, value int32, twoDigits bool) {
 	case 'M', 'L':
 		value--
 	case 'k', 'h':
-		r.rolled = r.rolled || value == 0
+		r.rolled = r.rolled || value < 1 || value > 24 || e.letter == 'h' && value > 12
 		if e.letter == 'k' && value == 24 || e.letter == 'h' && value == 12 {
 			value = 0
 		}

@@ -9,10 +9,11 @@ import (
 
 // Pattern is a compiled SimpleDateFormat pattern. It is immutable.
 type Pattern struct {
-	source   string
-	elements []element
-	locale   *Locale
-	layout   *layout // set if every field is a number of fixed width
+	source    string
+	elements  []element
+	locale    *Locale
+	layout    *layout // set if every field is a number of fixed width
+	separated bool    // every field is a number that a separator ends
 	// positional is set for the two patterns that Talend reads at fixed offsets.
 	positional bool
 	// loneMonth is set if the month is the only field, which changes its name in some languages.
@@ -71,7 +72,7 @@ func Compile(pattern string) (*Pattern, error) {
 			p.loneMonth = fields == 1 && e.letter == 'M'
 		}
 	}
-	p.layout = newLayout(p.elements)
+	p.layout, p.separated = newLayout(p.elements), isSeparated(p.elements)
 	p.positional = pattern == "yyyy-MM-dd" || pattern == "yyyy-MM-dd HH:mm:ss"
 	patterns.put(p.source, p, maxPatterns)
 	return p, nil

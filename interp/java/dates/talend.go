@@ -47,7 +47,7 @@ func (p *Pattern) ParseLikeTalend(text string, zone *time.Location, strict bool)
 	for i := 0; i < len(p.elements); i += 2 {
 		e := &p.elements[i]
 		if at+e.count > len(text) {
-			return Parsed{Length: at}, false
+			return Parsed{Length: min(at, len(text))}, false
 		}
 		value, err := strconv.Atoi(text[at : at+e.count])
 		if err != nil {

@@ -150,9 +150,8 @@ func defineCalendarFields(m *lang.Members) {
 			}))
 	}
 	m.Method("void add(int field, int amount)", lang.Do3(func(_ *lang.Env, c *calendar, field, amount int32) {
-		if amount != 0 {
-			c.SetMillis(dates.Add(c.millis(), c.Zone, movableField(field), int64(amount)))
-		}
+		c.millis()
+		c.Add(movableField(field), amount)
 	}))
 	m.Method("void roll(int field, int amount)", lang.Do3(rollCalendar))
 	m.Method("void roll(int field, boolean up)", lang.Do3(func(env *lang.Env, c *calendar, field int32, up bool) {

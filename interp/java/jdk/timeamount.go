@@ -59,9 +59,11 @@ func durationBetween(from, to time.Time) duration {
 	return newDuration(to.Unix()-from.Unix(), int64(to.Nanosecond()-from.Nanosecond()))
 }
 
-func (d duration) after(at time.Time) time.Time { return time.Unix(at.Unix()+d.seconds, int64(at.Nanosecond())+d.nanos).UTC() }
-func (d duration) plus(e duration) duration     { return newDuration(d.seconds+e.seconds, d.nanos+e.nanos) }
-func (d duration) negated() duration            { return newDuration(-d.seconds, -d.nanos) }
+func (d duration) after(at time.Time) time.Time {
+	return time.Unix(at.Unix()+d.seconds, int64(at.Nanosecond())+d.nanos).UTC()
+}
+func (d duration) plus(e duration) duration { return newDuration(d.seconds+e.seconds, d.nanos+e.nanos) }
+func (d duration) negated() duration        { return newDuration(-d.seconds, -d.nanos) }
 
 // in counts the whole units in d, toward zero.
 func (d duration) in(u *chronoUnit) int64 {
@@ -252,7 +254,9 @@ func definePeriod(m *lang.Members) {
 		parts, _ := amountParts(periodSyntax(), timeText(text), "Period")
 		return period{int32(parts[0]), int32(parts[1]), int32(7*parts[2] + parts[3])}
 	}))
-	add := func(p, q period, n int32) period { return period{p.years + n*q.years, p.months + n*q.months, p.days + n*q.days} }
+	add := func(p, q period, n int32) period {
+		return period{p.years + n*q.years, p.months + n*q.months, p.days + n*q.days}
+	}
 	m.Static("Period ofWeeks(int amount)", lang.Fn1(func(n int32) period { return period{days: 7 * n} }))
 	for name, one := range map[string]period{"Years": {years: 1}, "Months": {months: 1}, "Days": {days: 1}} {
 		m.Static("Period of"+name+"(int amount)", lang.Fn1(func(n int32) period { return add(period{}, one, n) }))

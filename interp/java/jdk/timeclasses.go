@@ -86,7 +86,9 @@ func checkedDateTime(parts []int32) time.Time {
 	return checkedDate(int64(parts[0]), int64(parts[1]), int64(parts[2])).Add(checkedClock(parts[3:]...))
 }
 
-func joinDateAndTime(date, clock *temporal) time.Time { return date.at.Add(time.Duration(nanoOfDay(clock.at))) }
+func joinDateAndTime(date, clock *temporal) time.Time {
+	return date.at.Add(time.Duration(nanoOfDay(clock.at)))
+}
 
 func (k *temporalKind) defineZonedMakers(m *lang.Members) {
 	name, zoneParam := k.name(), k.zoneType()+" zone)"
@@ -256,11 +258,15 @@ func defineLocalDate(m *lang.Members) {
 	}
 }
 
-func localDateTimeOf(date, clock *temporal) *temporal { return localDateTimeKind.ofWall(joinDateAndTime(date, clock), nil) }
+func localDateTimeOf(date, clock *temporal) *temporal {
+	return localDateTimeKind.ofWall(joinDateAndTime(date, clock), nil)
+}
 
 const clockParams = "int hour, int minute, int second, int nano"
 
-func localTimeOf(clock time.Duration) *temporal { return localTimeKind.ofWall(time.Unix(0, int64(clock)).UTC(), nil) }
+func localTimeOf(clock time.Duration) *temporal {
+	return localTimeKind.ofWall(time.Unix(0, int64(clock)).UTC(), nil)
+}
 
 func defineLocalTime(m *lang.Members) {
 	for name, clock := range map[string]time.Duration{"MIN": 0, "MIDNIGHT": 0, "NOON": 12 * time.Hour, "MAX": 24*time.Hour - 1} {

@@ -43,7 +43,9 @@ func (e *timeEnum) define(m *lang.Members) {
 	}))
 }
 
-func spaceSeparated(names string) func() []string { return func() []string { return strings.Fields(names) } }
+func spaceSeparated(names string) func() []string {
+	return func() []string { return strings.Fields(names) }
+}
 
 func chronoFieldNames(fields []chronoField) func() []string {
 	return func() (names []string) {
@@ -145,6 +147,9 @@ func adjustTemporal(t *temporal, adjuster lang.Object) *temporal {
 			return t.with("NANO_OF_DAY", nanoOfDay(a.at))
 		}
 		panic(lang.NewThrowable(lang.UnsupportedOperation, "with(%s) is not supported", a.name()))
+	}
+	if !t.has(hasDay) {
+		panic(unsupportedField("DAY_OF_MONTH"))
 	}
 	return t.plus(int64(lang.Cast[*dayAdjuster](adjuster).days(t.at)), daysUnit)
 }

@@ -90,6 +90,9 @@ func checkField(name string, value int64) int64 {
 // lookup reads a field, if the value has it.
 func (t *temporal) lookup(name string) (value int64, found bool) {
 	f := chronoFieldNamed(name)
+	if t.class == parsedClass && name == "YEAR_OF_ERA" && !t.has(hasDay) {
+		return 0, false // parsing turned it into YEAR
+	}
 	if !t.has(f.needs) && (!t.has(hasInstant) || !strings.HasSuffix(name, "_OF_SECOND")) {
 		value, found = t.loose[name]
 		return value, found
@@ -157,6 +160,10 @@ func (t *temporal) with(name string, value int64) *temporal {
 	switch f := chronoFieldNamed(name); name {
 	case "MICRO_OF_SECOND", "MILLI_OF_SECOND":
 		return t.with("NANO_OF_SECOND", value*f.step)
+	case "CLOCK_HOUR_OF_AMPM":
+		return t.with("HOUR_OF_AMPM", value%12)
+	case "CLOCK_HOUR_OF_DAY":
+		return t.with("HOUR_OF_DAY", value%24)
 	case "YEAR", "YEAR_OF_ERA":
 		return t.withWall(onDate(wall, int(value), month, day))
 	case "MONTH_OF_YEAR":

@@ -2,6 +2,7 @@ package jdk
 
 import (
 	"strings"
+	"time"
 
 	"github.com/jobscript/jobscript/interp/java/dates"
 	"github.com/jobscript/jobscript/interp/java/lang"
@@ -208,7 +209,7 @@ func (e *timeElement) names(l *dates.Locale) (names []string, first int64) {
 
 func (f *timeFormatter) format(t *temporal) string {
 	if f.pattern == isoInstant {
-		return instantKind.from(t).String()
+		return instantAt(time.Unix(t.get("INSTANT_SECONDS"), t.get("NANO_OF_SECOND"))).String()
 	}
 	if f.zone != nil && t.has(hasInstant) {
 		t = zonedKind.ofInstant(t.at, f.zone)

@@ -186,7 +186,7 @@ func (p *timeParser) resolve() *temporal {
 	t := &temporal{temporalKind: &temporalKind{class: parsedClass}, at: time.Unix(0, 0).UTC(), loose: p.fields}
 	p.resolveDate(t)
 	for name, value := range p.fields {
-		if chronoFieldNamed(name).needs&hasDate == 0 || name == "DAY_OF_MONTH" {
+		if chronoFieldNamed(name).needs&hasDate == 0 || name == "DAY_OF_MONTH" || name == "YEAR_OF_ERA" {
 			continue
 		}
 		if actual, _ := t.lookup(name); actual != checkField(name, value) {
@@ -194,6 +194,7 @@ func (p *timeParser) resolve() *temporal {
 		}
 	}
 	p.resolveClock(t)
+	delete(t.loose, "CLOCK_HOUR_OF_AMPM") // Java does not keep it without AM or PM
 	zone := cmp.Or(p.named, p.zone)
 	seconds, stated := p.fields["OFFSET_SECONDS"]
 	if t.has(hasDate|hasClock) && (stated || zone != nil) {

@@ -91,7 +91,9 @@ func (k *temporalKind) ofInstant(at time.Time, zone *zoneID) *temporal {
 // it moves forward.
 func (k *temporalKind) ofWall(wall time.Time, zone *zoneID) *temporal {
 	if k.has(hasOffset) {
-		offsetAt := func(at time.Time) time.Duration { return time.Duration(offsetSeconds(at.In(zone.location))) * time.Second }
+		offsetAt := func(at time.Time) time.Duration {
+			return time.Duration(offsetSeconds(at.In(zone.location))) * time.Second
+		}
 		offset, later := offsetAt(wall.Add(-24*time.Hour)), offsetAt(wall.Add(24*time.Hour))
 		if offsetAt(wall.Add(-offset)) != offset && offsetAt(wall.Add(-later)) == later {
 			offset = later
@@ -146,7 +148,9 @@ func nanoOfDay(wall time.Time) int64 {
 	return (wall.Unix()-epochDay(wall)*secondsPerDay)*1e9 + int64(wall.Nanosecond())
 }
 
-func daysInMonth(year int, month time.Month) int { return time.Date(year, month+1, 0, 0, 0, 0, 0, time.UTC).Day() }
+func daysInMonth(year int, month time.Month) int {
+	return time.Date(year, month+1, 0, 0, 0, 0, 0, time.UTC).Day()
+}
 
 // onDate moves a wall-clock time to another day, which stops at the end of its month.
 func onDate(wall time.Time, year int, month time.Month, day int) time.Time {

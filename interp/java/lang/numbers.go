@@ -97,6 +97,9 @@ var floatSyntax = sync.OnceValue(func() *regexp.Regexp {
 
 // ParseFloat is Double.parseDouble, or Float.parseFloat when bits is 32.
 func ParseFloat(text string, bits int) (float64, *Throwable) {
+	if v, ok := parsePlainDouble(text); ok && bits == 64 {
+		return v, nil
+	}
 	text = Trim(text)
 	number := text
 	if !onlyDigitsAndPoint(text) {
@@ -123,6 +126,33 @@ func ParseFloat(text string, bits int) (float64, *Throwable) {
 		return 0, NewThrowable(NumberFormat, "multiple points")
 	}
 	return 0, NewThrowable(NumberFormat, "For input string: \"%s\"", text)
+}
+
+// parsePlainDouble reads up to 15 digits with at most one point. Both sides of its division are exact, so the result is
+// correctly rounded.
+func parsePlainDouble(text string) (v float64, ok bool) {
+	digits, negative := strings.CutPrefix(text, "-")
+	if digits == "" || digits == "." || len(digits) > 15 {
+		return 0, false
+	}
+	unscaled, point := int64(0), -1
+	for i := range len(digits) {
+		switch digit := digits[i] - '0'; {
+		case digit <= 9:
+			unscaled = 10*unscaled + int64(digit)
+		case digits[i] == '.' && point < 0:
+			point = i
+		default:
+			return 0, false
+		}
+	}
+	if v = float64(unscaled); point >= 0 {
+		v /= math.Pow10(len(digits) - 1 - point)
+	}
+	if negative {
+		return -v, true
+	}
+	return v, true
 }
 
 func onlyDigitsAndPoint(text string) bool {

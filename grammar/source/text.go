@@ -1,0 +1,95 @@
+package source
+
+import (
+	"html"
+	"strings"
+)
+
+// Quoting is how a value is spelled in its file.
+type Quoting uint8
+
+// The spellings. A Computed value has no character-by-character relation to its span.
+const (
+	Bare Quoting = iota
+	ScriptString
+	XMLAttribute
+	Computed
+)
+
+// Text is a value with its quoting removed, which remembers where each of its bytes came from.
+type Text struct {
+	Value   string
+	Span    Span // inside the quotes
+	Quoting Quoting
+}
+
+// Plain returns a text that is the whole of a file of its own, such as an expression given on the command line.
+func Plain(name, value string) Text {
+	return Text{Value: value, Span: (&File{Name: name, Text: value}).Span(0, len(value))}
+}
+
+// At returns a text that was made up by the program and is reported at span.
+func At(span Span, value string) Text { return Text{Value: value, Span: span, Quoting: Computed} }
+
+// IsBlank reports whether the value is empty or only white space.
+func (t Text) IsBlank() bool { return strings.TrimSpace(t.Value) == "" }
+
+// Unquote reads the inside of a script string. An escape that the script language lacks is left for Java.
+func Unquote(span Span) Text {
+	raw := span.Text()
+	t := Text{Value: raw, Span: span, Quoting: ScriptString}
+	if strings.IndexByte(raw, '\\') < 0 {
+		return t
+	}
+	var value strings.Builder
+	for len(raw) > 0 {
+		decoded, size := t.Quoting.next(raw)
+		value.WriteString(decoded)
+		raw = raw[size:]
+	}
+	t.Value = value.String()
+	return t
+}
+
+// next decodes one byte or escape at the start of raw.
+func (q Quoting) next(raw string) (decoded string, size int) {
+	switch {
+	case q == ScriptString && raw[0] == '\\' && len(raw) > 1:
+		if i := strings.IndexByte(`"'\ntrbf`, raw[1]); i >= 0 {
+			return "\"'\\\n\t\r\b\f"[i : i+1], 2
+		}
+	case q == XMLAttribute && raw[0] == '&':
+		size = max(strings.IndexByte(raw, ';')+1, 1)
+		return html.UnescapeString(raw[:size]), size
+	case q == XMLAttribute && strings.HasPrefix(raw, "\r\n"):
+		return "\n", 2
+	}
+	return raw[:1], 1
+}
+
+// Slice returns where Value[start:end] is in the file.
+func (t Text) Slice(start, end int) Span {
+	if t.Quoting == Computed || !t.Span.IsValid() {
+		return t.Span
+	}
+	raw, at, decoded := t.Span.Text(), 0, 0
+	advance := func(target int) int {
+		for at < len(raw) && decoded < target {
+			piece, size := t.Quoting.next(raw[at:])
+			at, decoded = at+size, decoded+len(piece)
+		}
+		return t.Span.Start + at
+	}
+	first := advance(start)
+	return t.Span.File.Span(first, advance(end))
+}
+
+// Index is the inverse of Slice: the offset in Value of a file offset inside the span.
+func (t Text) Index(offset int) int {
+	raw, decoded := t.Span.Text(), 0
+	for at := 0; at < min(offset-t.Span.Start, len(raw)); {
+		piece, size := t.Quoting.next(raw[at:])
+		at, decoded = at+size, decoded+len(piece)
+	}
+	return min(decoded, len(t.Value))
+}

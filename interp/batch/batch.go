@@ -1,0 +1,107 @@
+package batch
+
+// Batch is some consecutive rows of a flow. The sender reuses it, so a receiver neither changes it nor keeps it.
+type Batch struct {
+	Cols []*Vector
+	// Origin has an item for each row: which row of the flow's source it came from. It never decreases, and lets
+	// the engine name the input line of a failure and withhold the rows after it.
+	Origin []int64
+}
+
+// New returns an empty batch.
+func New(schema Schema) *Batch {
+	b := &Batch{Cols: make([]*Vector, len(schema))}
+	for i := range schema {
+		b.Cols[i] = NewVector(schema[i].Type)
+	}
+	return b
+}
+
+// Len is the number of rows.
+func (b *Batch) Len() int { return len(b.Origin) }
+
+// Resize sets the number of rows. Existing rows stay; added ones hold stale values until they are set.
+func (b *Batch) Resize(n int) {
+	b.Origin = Resized(b.Origin, n)
+	for _, col := range b.Cols {
+		col.Resize(n)
+	}
+}
+
+// AddRow appends a row of type defaults and returns its index.
+func (b *Batch) AddRow(origin int64) int {
+	row := b.Len()
+	b.Resize(row + 1)
+	b.Origin[row] = origin
+	for _, col := range b.Cols {
+		col.SetDefault(row)
+	}
+	return row
+}
+
+// CopyRow sets the leading columns of a row to those of a row of another batch.
+func (b *Batch) CopyRow(row int, from *Batch, fromRow int) {
+	for i := range min(len(b.Cols), len(from.Cols)) {
+		b.Cols[i].Copy(row, from.Cols[i], fromRow)
+	}
+}
+
+// Gather makes b the given rows of from, in that order. Columns that from lacks are only resized.
+func (b *Batch) Gather(from *Batch, rows []int32) {
+	b.Origin = Gathered(b.Origin, from.Origin, rows)
+	for i, col := range b.Cols {
+		if i < len(from.Cols) {
+			col.Gather(from.Cols[i], rows)
+		} else {
+			col.Resize(len(rows))
+		}
+	}
+}
+
+// Slice returns rows lo to hi as a batch that shares b's memory.
+func (b *Batch) Slice(lo, hi int) *Batch {
+	return &Batch{Cols: sliceAll(b.Cols, lo, hi), Origin: b.Origin[lo:hi:hi]}
+}
+
+func sliceAll(vectors []*Vector, lo, hi int) []*Vector {
+	views := make([]*Vector, len(vectors))
+	for i, v := range vectors {
+		views[i] = &Vector{
+			Type: v.Type, Storage: v.Storage, Null: slice(v.Null, lo, hi), Layout: v.Layout, Fields: sliceAll(v.Fields, lo, hi),
+			Ints: slice(v.Ints, lo, hi), Floats: slice(v.Floats, lo, hi), Strings: slice(v.Strings, lo, hi),
+			Dates: slice(v.Dates, lo, hi), Decimals: slice(v.Decimals, lo, hi), Objects: slice(v.Objects, lo, hi),
+		}
+	}
+	return views
+}
+
+func slice[T any](s []T, lo, hi int) []T {
+	if len(s) == 0 {
+		return nil
+	}
+	return s[lo:hi:hi]
+}
+
+// Flatten returns the columns of a batch with a Dynamic column replaced by its fields.
+func Flatten(schema Schema, b *Batch) (Schema, []*Vector) {
+	at := schema.Dynamic()
+	if at < 0 {
+		return schema, b.Cols
+	}
+	dynamic := b.Cols[at]
+	return append(append(schema[:at:at], dynamic.Layout...), schema[at+1:]...),
+		append(append(b.Cols[:at:at], dynamic.Fields...), b.Cols[at+1:]...)
+}
+
+// Cursor is the row that Java sees under a name such as row1.
+type Cursor struct {
+	Cols []*Vector
+	Row  int
+}
+
+// NewCursor returns a cursor on a single row of type defaults.
+func NewCursor(schema Schema) *Cursor {
+	b := New(schema)
+	b.AddRow(0)
+	return &Cursor{Cols: b.Cols}
+}

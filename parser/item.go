@@ -1,0 +1,235 @@
+package parser
+
+import (
+	"encoding/hex"
+	"encoding/xml"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/jobscript/jobscript/grammar"
+	"github.com/jobscript/jobscript/grammar/source"
+)
+
+// functionOfElement gives the script's name for each element of a Studio item. Inside mapper data, an element that
+// is not listed keeps its own name; elsewhere it is skipped.
+var functionOfElement = map[string]string{
+	"context": "ContextType", "contextParameter": "addContextParameter",
+	"parameters": "addParameters", "routinesParameter": "addRoutinesParameter",
+	"node": "addComponent", "jobletNodes": "addComponent", "metadata": "addSchema", "column": "addColumn",
+	"connection": "addConnection", "subjob": "addSubjob", "note": "addNote",
+	"nodeData": "addMapperData", "uiProperties": "addUiProperties",
+	"inputTables": "addInputTable", "varTables": "addVarTable", "outputTables": "addOutputTable",
+	"mapperTableEntries": "addColumn", "globalMapKeysValues": "addGlobalMapKey",
+	"inputTrees": "addInputTree", "outputTrees": "addOutputTree", "nodes": "addNode", "children": "addNode",
+}
+
+// keyOfAttribute lists the attributes whose key is not their name in capitals. "" drops one.
+var keyOfAttribute = map[string]string{
+	"componentName": "TYPE", "connectorName": "TYPE", "innerJoin": "ISINNERJOIN", "originalLength": "ORIGINALLEHGTH",
+	"confirmationNeeded": "CONFIRMATIONNEED", "text": "text", "opaque": "opaque",
+	"componentVersion": "", "offsetLabelX": "", "offsetLabelY": "", "posY": "", "sizeX": "", "sizeY": "", "hide": "",
+	"usefulColumn": "", "sizeHeight": "", "sizeWidth": "",
+}
+
+// itemReader builds the tree that the job's script would have.
+type itemReader struct {
+	file    *source.File
+	decoder *xml.Decoder
+	depth   int
+}
+
+// element is a start tag with the position of each attribute's value.
+type element struct {
+	name  string
+	span  source.Span
+	attrs []attribute
+}
+
+type attribute struct {
+	name string
+	source.Text
+}
+
+var errTooDeep = errors.New("elements nest too deeply")
+
+func parseItem(doc *Document, diags *source.Diagnostics) {
+	r := itemReader{file: doc.File, decoder: xml.NewDecoder(strings.NewReader(doc.File.Text))}
+	doc.NotAJob = true
+	var visit func(*element) error
+	visit = func(e *element) error {
+		switch e.name {
+		case "XMI":
+			return r.children(visit)
+		case "ProcessType", "JobletProcess":
+			doc.NotAJob = false
+			return r.process(doc.Root, e)
+		}
+		return r.skip(e)
+	}
+	root, err := r.next()
+	if root != nil {
+		err = visit(root)
+	}
+	if err != nil {
+		at := min(int(r.decoder.InputOffset()), len(doc.File.Text))
+		if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+			err = errors.New(syntax.Msg)
+		}
+		doc.NotAJob = false
+		diags.Errorf(doc.File.Span(at, at), "syntax", "this Studio item is damaged (%v): export the job again", err)
+	}
+}
+
+// next returns the next start tag, or nil at an end tag.
+func (r *itemReader) next() (*element, error) {
+	for {
+		start := int(r.decoder.InputOffset())
+		token, err := r.decoder.RawToken()
+		if errors.Is(err, io.EOF) {
+			return nil, errors.New("it ends early")
+		} else if err != nil {
+			return nil, err
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			return r.locate(token, start), nil
+		case xml.EndElement:
+			return nil, nil
+		}
+	}
+}
+
+// locate finds the attribute values of a tag that the decoder has accepted, since it reports no positions for them.
+func (r *itemReader) locate(tag xml.StartElement, start int) *element {
+	text, at := r.file.Text, start
+	e := &element{name: tag.Name.Local, span: r.file.Span(start+1, start+1+len(tag.Name.Local)), attrs: make([]attribute, 0, len(tag.Attr))}
+	for _, attr := range tag.Attr {
+		at += strings.IndexAny(text[at:], `"'`) + 1
+		end := at + strings.IndexByte(text[at:], text[at-1])
+		if attr.Name.Space == "" {
+			e.attrs = append(e.attrs, attribute{attr.Name.Local, source.Text{Value: attr.Value, Span: r.file.Span(at, end), Quoting: source.XMLAttribute}})
+		}
+		at = end + 1
+	}
+	return e
+}
+
+func (e *element) get(name string) source.Text {
+	for _, attr := range e.attrs {
+		if attr.name == name {
+			return attr.Text
+		}
+	}
+	return source.At(e.span, "")
+}
+
+func (r *itemReader) children(visit func(*element) error) error {
+	if r.depth++; r.depth > grammar.MaxDepth {
+		return errTooDeep
+	}
+	for {
+		child, err := r.next()
+		if child != nil {
+			err = visit(child)
+		}
+		if child == nil || err != nil {
+			r.depth--
+			return err
+		}
+	}
+}
+
+func (r *itemReader) skip(*element) error { return r.children(r.skip) }
+
+func (r *itemReader) process(root *grammar.Node, e *element) error {
+	for _, header := range [][2]string{{"jobType", "JobType"}, {"framework", "Framework"}, {"defaultContext", "DEFAULT_CONTEXT"}} {
+		if value := e.get(header[0]); value.Value != "" {
+			root.Children = append(root.Children, entry(header[1], value))
+		}
+	}
+	return r.children(func(child *element) error { return r.function(root, child, false) })
+}
+
+func entry(key string, value source.Text) *grammar.Node {
+	return &grammar.Node{Key: key, KeySpan: value.Span, Span: value.Span, Value: value}
+}
+
+func block(key string, span source.Span, children ...*grammar.Node) *grammar.Node {
+	return &grammar.Node{Key: key, KeySpan: span, Span: span, IsBlock: true, Children: children}
+}
+
+func (r *itemReader) function(parent *grammar.Node, e *element, inMapper bool) error {
+	name, known := functionOfElement[e.name]
+	if !known && !inMapper {
+		return r.skip(e)
+	} else if !known {
+		name = e.name
+	}
+	n := block(name, e.span, entries(e)...)
+	parent.Children = append(parent.Children, n)
+	settings, functions := n, n
+	switch name {
+	case "addComponent":
+		settings = block("setSettings", e.span)
+		n.Children = []*grammar.Node{block("setComponentDefinition", e.span, n.Children...), settings}
+	case "addParameters":
+		settings, functions = block("addElementParameters", e.span), block("addRoutinesParameters", e.span)
+		n.Children = []*grammar.Node{settings, functions}
+	}
+	err := r.children(func(child *element) error {
+		if child.name == "elementParameter" {
+			return r.setting(settings, child)
+		}
+		return r.function(functions, child, inMapper || name == "addMapperData")
+	})
+	n.Span.End = int(r.decoder.InputOffset())
+	if unique := settings.Child("UNIQUE_NAME"); unique != nil && (name == "addComponent" || name == "addSubjob") {
+		settings.Children = slices.DeleteFunc(settings.Children, func(c *grammar.Node) bool { return c == unique })
+		holder := n
+		if name == "addComponent" {
+			holder = n.Children[0]
+		}
+		holder.Children = slices.Insert(holder.Children, min(1, len(holder.Children)), entry("NAME", unique.Value))
+	}
+	return err
+}
+
+func entries(e *element) []*grammar.Node {
+	nodes := make([]*grammar.Node, 0, len(e.attrs))
+	for _, attr := range e.attrs {
+		key, renamed := keyOfAttribute[attr.name]
+		switch value := attr.Text; {
+		case attr.name == "posX":
+			nodes = append(nodes, entry("POSITION", source.At(value.Span, value.Value+", "+e.get("posY").Value)))
+		case attr.name == "label" && e.name == "connection":
+			nodes = append(nodes, entry("NAME", value))
+		case !renamed:
+			nodes = append(nodes, entry(strings.ToUpper(attr.name), value))
+		case key != "":
+			nodes = append(nodes, entry(key, value))
+		}
+	}
+	return nodes
+}
+
+func (r *itemReader) setting(settings *grammar.Node, e *element) error {
+	name, field := e.get("name"), e.get("field").Value
+	n := &grammar.Node{
+		Key: name.Value, KeySpan: name.Span, Span: name.Span, Value: e.get("value"),
+		IsBlock: field == "TABLE", Field: field, Hidden: e.get("show").Value == "false",
+	}
+	settings.Children = append(settings.Children, n)
+	return r.children(func(cell *element) error {
+		key, value := cell.get("elementRef"), cell.get("value")
+		if cell.get("hexValue").Value == "true" {
+			if decoded, err := hex.DecodeString(value.Value); err == nil {
+				value = source.At(value.Span, string(decoded))
+			}
+		}
+		n.IsBlock = true
+		n.Children = append(n.Children, &grammar.Node{Key: key.Value, KeySpan: key.Span, Span: value.Span, Value: value})
+		return r.skip(cell)
+	})
+}

@@ -96,12 +96,13 @@ func Flatten(schema Schema, b *Batch) (Schema, []*Vector) {
 // Cursor is the row that Java sees under a name such as row1.
 type Cursor struct {
 	Cols []*Vector
-	Row  int
+	// Row points to the index of the row, so that cursors on parallel batches can move together.
+	Row *int
 }
 
 // NewCursor returns a cursor on a single row of type defaults.
 func NewCursor(schema Schema) *Cursor {
 	b := New(schema)
 	b.AddRow(0)
-	return &Cursor{Cols: b.Cols}
+	return &Cursor{Cols: b.Cols, Row: new(0)}
 }

@@ -8,6 +8,8 @@ type Code interface {
 	Discard() func()
 	// After runs first, then the expression.
 	After(first func()) Code
+	// Marking sets *site to n, then runs the expression.
+	Marking(site *int, n int) Code
 	boxed() func() Object
 }
 
@@ -21,6 +23,14 @@ func (e Eval[T]) Discard() func() { return func() { e() } }
 func (e Eval[T]) After(first func()) Code {
 	return Eval[T](func() T {
 		first()
+		return e()
+	})
+}
+
+// Marking implements [Code].
+func (e Eval[T]) Marking(site *int, n int) Code {
+	return Eval[T](func() T {
+		*site = n
 		return e()
 	})
 }

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"slices"
+	"strings"
 	"sync/atomic"
 )
 
@@ -43,3 +44,11 @@ func (c *Context) Get(slot int) Object {
 
 // Set assigns the variable in a slot. The value must have the variable's type.
 func (c *Context) Set(slot int, value Object) { c.values[slot].Store(&value) }
+
+// IsSecretName reports whether a variable or column of that name probably holds a secret.
+func IsSecretName(name string) bool {
+	name = strings.ToLower(name)
+	return strings.HasSuffix(name, "pass") || slices.ContainsFunc(
+		[]string{"password", "passwd", "pwd", "secret", "token", "apikey", "api_key", "passphrase"},
+		func(word string) bool { return strings.Contains(name, word) })
+}

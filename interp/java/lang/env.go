@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"sync"
+	"time"
 
 	"github.com/jobscript/jobscript/interp/paths"
 	"github.com/jobscript/jobscript/interp/policy"
@@ -43,12 +44,22 @@ type Env struct {
 	Policy  policy.LikeTalend
 	Globals *Globals
 	Context *Context
+	// Shared holds the variables that one component's Java declares and a later one uses.
+	Shared *Globals
+	Job    Job
 	Arena
+}
+
+// Job identifies one run of one job.
+type Job struct {
+	Name, Version, Project, ID, ContextName string
+	PID, RootPID, FatherPID                 string
+	Started                                 time.Time
 }
 
 // NewEnv returns the environment of a job that has no context variables.
 func NewEnv(p *Process) *Env {
-	return &Env{Process: p, Globals: NewGlobals(), Context: NewContext(nil)}
+	return &Env{Process: p, Globals: NewGlobals(), Context: NewContext(nil), Shared: NewGlobals()}
 }
 
 // Fork returns the same environment for another thread.

@@ -36,9 +36,7 @@ func (g *Globals) Set(key string, value Object) (previous Object) {
 	if g.parent != nil {
 		g.parent.Set(key, value)
 	}
-	if text, ok := value.(string); ok {
-		value = strings.Clone(text) // a view would keep its whole read buffer alive
-	}
+	value = Detach(value)
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	previous = g.values[key]

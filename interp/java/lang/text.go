@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -179,4 +180,12 @@ func (d Date) String() string {
 		text = bytes.TrimSuffix(bytes.TrimSuffix(text, []byte{'0'}), []byte{'0'})
 	}
 	return View(text)
+}
+
+// Detach copies a string that may be a view, which would keep its whole buffer alive or see it reused.
+func Detach(o Object) Object {
+	if text, ok := o.(string); ok {
+		return strings.Clone(text)
+	}
+	return o
 }

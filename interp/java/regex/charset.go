@@ -76,7 +76,9 @@ func (s charSet) complement() charSet {
 	return gaps
 }
 
-func (s charSet) intersect(t charSet) charSet { return s.complement().union(t.complement()).complement() }
+func (s charSet) intersect(t charSet) charSet {
+	return s.complement().union(t.complement()).complement()
+}
 
 func (s charSet) contains(c rune) bool {
 	i, _ := slices.BinarySearchFunc(s, c, func(r charRange, c rune) int { return cmp.Compare(r.high, c) })

@@ -167,3 +167,11 @@ func EnvFn5[A, B, C, D, E, R any](f func(*Env, A, B, C, D, E) R) Impl {
 		return Eval[R](func() R { return f(env, a(), b(), c(), d(), e()) })
 	}}
 }
+
+// Fn6 wraps a function of six arguments.
+func Fn6[A, B, C, D, E, F, R any](f func(A, B, C, D, E, F) R) Impl {
+	return Impl{reflect.TypeOf(f), func(_ *Env, args []Code) Code {
+		a, b, c, d, e, g := As[A](args[0]), As[B](args[1]), As[C](args[2]), As[D](args[3]), As[E](args[4]), As[F](args[5])
+		return Eval[R](func() R { return f(a(), b(), c(), d(), e(), g()) })
+	}}
+}

@@ -281,3 +281,27 @@ func (d Decimal) stripTo(least int32) Decimal {
 	}
 	return d
 }
+
+// Sqrt is sqrt(new MathContext(digits, mode)).
+func (d Decimal) Sqrt(digits int32, mode RoundingMode) (Decimal, error) {
+	preferred := d.scale / 2
+	switch {
+	case d.Sign() < 0:
+		return Decimal{}, javaError("Attempted square root of negative BigDecimal")
+	case d.Sign() == 0:
+		return Decimal{scale: preferred}, nil
+	case digits > MaxScale:
+		return Decimal{}, ErrScale
+	}
+	shift := 2*int64(digits+1) + int64(d.scale&1)
+	square := d.shiftBig(shift)
+	root := FromBig(new(big.Int).Sqrt(square), int32((int64(d.scale)+shift)/2))
+	if root.Mul(root).Cmp(d) != 0 {
+		if digits == 0 || mode == Unnecessary {
+			return Decimal{}, javaError("Computed square root not exact.")
+		}
+		root = root.Add(New(1, root.scale+1)) // stands for the digits that follow
+	}
+	root, err := root.Round(digits, mode)
+	return root.stripTo(preferred), err
+}

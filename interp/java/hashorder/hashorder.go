@@ -58,12 +58,21 @@ func emptyBuckets(size int) []int32 {
 	return buckets
 }
 
-func spread(hash int32) uint32 { return uint32(hash) ^ uint32(hash)>>16 }
+// Spread mixes a hash code as Java does before its low bits choose a bucket.
+func Spread(hash int32) uint32 { return uint32(hash) ^ uint32(hash)>>16 }
 
 func (t *Table) bucket(hash uint32) *int32 { return &t.buckets[hash&uint32(len(t.buckets)-1)] }
 
-// Capacity is the current number of buckets.
-func (t *Table) Capacity() int { return len(t.buckets) }
+// Find returns the number of the key with that hash code for which matches is true, or -1.
+func (t *Table) Find(hash int32, matches func(id int) bool) int {
+	mixed := Spread(hash)
+	for id := *t.bucket(mixed); id != none; id = t.nodes[id].next {
+		if t.nodes[id].hash == mixed && matches(int(id)) {
+			return int(id)
+		}
+	}
+	return none
+}
 
 // NextID is the number that Add gives the next key: the count of keys so far, unless one was removed.
 func (t *Table) NextID() int {
@@ -81,8 +90,8 @@ func (t *Table) Add(hash int32) {
 	} else {
 		t.free = t.free[:len(t.free)-1]
 	}
-	t.nodes[id] = node{hash: spread(hash), next: none}
-	head := t.bucket(spread(hash))
+	t.nodes[id] = node{hash: Spread(hash), next: none}
+	head := t.bucket(Spread(hash))
 	if *head != none && t.nodes[*head].tree != nil {
 		t.addToTree(head, id)
 	} else {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jobscript/jobscript/interp/java/dates"
 	"github.com/jobscript/jobscript/interp/java/decimal"
+	"github.com/jobscript/jobscript/interp/java/jdk"
 	"github.com/jobscript/jobscript/interp/java/lang"
 )
 
@@ -258,9 +259,11 @@ func wellFormed(n lang.Decimal, err error) lang.Decimal {
 	return n
 }
 
-func parseInt(text string) int32            { return int32(must(lang.ParseInteger(text, 10, 32))) }
-func parseDouble(text string) float64       { return must(lang.ParseFloat(text, 64)) }
-func parseDecimal(text string) lang.Decimal { return wellFormed(decimal.Parse(text)) }
+func parseShort(text string) int16    { return int16(must(lang.ParseInteger(text, 10, 16))) }
+func parseInt(text string) int32      { return int32(must(lang.ParseInteger(text, 10, 32))) }
+func parseLong(text string) int64     { return must(lang.ParseInteger(text, 10, 64)) }
+func parseFloat(text string) float32  { return float32(must(lang.ParseFloat(text, 32))) }
+func parseDouble(text string) float64 { return must(lang.ParseFloat(text, 64)) }
 
 func (c conversion) fromString() lang.Impl {
 	switch c.to.Kind {
@@ -269,19 +272,19 @@ func (c conversion) fromString() lang.Impl {
 	case lang.KindByte:
 		return lift(c, func(text string) int8 { return int8(must(lang.ParseInteger(text, 10, 8))) })
 	case lang.KindShort:
-		return lift(c, func(text string) int16 { return int16(must(lang.ParseInteger(text, 10, 16))) })
+		return lift(c, parseShort)
 	case lang.KindChar:
 		return lift(c, c.parseChar)
 	case lang.KindInt:
 		return lift(c, parseInt)
 	case lang.KindLong:
-		return lift(c, func(text string) int64 { return must(lang.ParseInteger(text, 10, 64)) })
+		return lift(c, parseLong)
 	case lang.KindFloat:
-		return lift(c, func(text string) float32 { return float32(must(lang.ParseFloat(text, 32))) })
+		return lift(c, parseFloat)
 	case lang.KindDouble:
 		return lift(c, parseDouble)
 	case lang.KindDecimal:
-		return lift(c, parseDecimal)
+		return lift(c, jdk.ParseDecimal)
 	case lang.KindString:
 		return lift(c, same[string])
 	case lang.KindDate:
@@ -303,13 +306,10 @@ func (c conversion) parseBoolean(text string) bool {
 }
 
 func (c conversion) parseChar(text string) lang.Char {
-	if text == "" {
-		lang.Throw(lang.StringIndexOutOfBounds, "String index out of range: 0")
-	}
 	if lang.Length(text) > 1 {
 		panic(c.refuse(text))
 	}
-	return lang.Chars(text)[0]
+	return jdk.CharAt(text, 0)
 }
 
 func (c conversion) stringToDate() lang.Impl {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jobscript/jobscript/interp/java/dates"
+	"github.com/jobscript/jobscript/interp/java/jdk"
 	"github.com/jobscript/jobscript/interp/java/lang"
 )
 
@@ -46,7 +47,7 @@ func randomDate(earliest, latest maybeText) lang.Date {
 	instant := now().Millis
 	timeOfDay := (instant + dates.Offset(time.Local, instant)) % dates.Day
 	bound := func(text string) int64 {
-		parsed, ok := compile("yyyy-MM-dd").Parse(text, time.Local, false)
+		parsed, ok := jdk.DatePattern("yyyy-MM-dd").Parse(text, time.Local, false)
 		if !ok || parsed.Length != len(text) || len(text) != 10 || text[4] != '-' || text[7] != '-' {
 			lang.Throw(lang.IllegalArgument, `The parameter should be "yyyy-MM-dd"`)
 		}
@@ -119,7 +120,7 @@ func addToDateText(env *lang.Env, text, pattern maybeText, amount int32, unit ma
 	if !text.Valid || !unit.Valid {
 		return maybeText{}
 	}
-	p := compile(pattern.Get())
+	p := jdk.DatePattern(pattern.Get())
 	parsed, ok := p.Parse(text.V, time.Local, false)
 	if !ok {
 		lang.Throw(lang.RuntimeException, "%s can't support the date!", pattern.V)
@@ -249,6 +250,6 @@ func compareDate(a, b maybeDate, pattern maybeText) int32 {
 	case !pattern.Valid:
 		return int32(cmp.Compare(a.V.Millis, b.V.Millis))
 	}
-	p := compile(pattern.V)
+	p := jdk.DatePattern(pattern.V)
 	return int32(cmp.Compare(lang.CompareStrings(p.Format(a.V.Millis, time.Local), p.Format(b.V.Millis, time.Local)), 0))
 }

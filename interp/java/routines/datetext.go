@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/jobscript/jobscript/interp/java/dates"
+	"github.com/jobscript/jobscript/interp/java/jdk"
 	"github.com/jobscript/jobscript/interp/java/lang"
 )
 
@@ -33,17 +34,11 @@ func (s *patternSite) get(source string) *dates.Pattern {
 }
 
 func (s *patternSite) load(source string) {
-	s.pattern = compile(source)
+	s.pattern = jdk.DatePattern(source)
 	s.source, s.zoned = s.pattern.String(), s.pattern.Uses('z') || s.pattern.Uses('Z')
 }
 
-func compile(pattern string) *dates.Pattern {
-	p, err := dates.Compile(pattern)
-	if err != nil {
-		lang.Throw(lang.IllegalArgument, "%v", err)
-	}
-	return p
-}
+func inUTC(lang.Date) *time.Location { return time.UTC }
 
 // zoneOf returns the zone in which formatDate shows a date.
 func zoneOf(d lang.Date) *time.Location {
@@ -66,24 +61,24 @@ func defineDateFormatting(m *lang.Members) {
 	}
 	m.Static("String formatDate(String pattern, Date date)", formatter(zoneOf)).
 		Describe("Formats a date with a SimpleDateFormat pattern. A null date throws.")
-	m.Static("String formatDateInUTC(String pattern, Date date)", formatter(func(lang.Date) *time.Location { return time.UTC })).
+	m.Static("String formatDateInUTC(String pattern, Date date)", formatter(inUTC)).
 		Describe("Formats a date as it reads in UTC.")
 	m.Static("String formatDateInTimeZone(String pattern, Date date, String zoneId)",
 		lang.EnvFn3(func(env *lang.Env, pattern string, d lang.Date, id string) string {
 			zone, _ := dates.Zone(id)
-			return formatIn(env, compile(pattern), d, zone)
+			return formatIn(env, jdk.DatePattern(pattern), d, zone)
 		})).Describe("Formats a date as it reads in a zone. An unknown zone means GMT.")
 	m.Static("String formatDateLocale(String pattern, Date date, String languageOrCountry)",
 		lang.EnvFn3(func(env *lang.Env, pattern string, d lang.Date, code maybeText) string {
-			return formatIn(env, localized(compile(pattern), code.V), d, time.Local)
+			return formatIn(env, localized(jdk.DatePattern(pattern), code.V), d, time.Local)
 		})).Describe("Formats a date with the month and day names of a language or country.")
 	m.Static("String formatDatetimeoffset(Date date)", lang.EnvFn1(func(env *lang.Env, d lang.Date) string {
-		text := formatIn(env, compile("yyyy-MM-dd HH:mm:ss.SSSZ"), d, zoneOf(d))
+		text := formatIn(env, jdk.DatePattern("yyyy-MM-dd HH:mm:ss.SSSZ"), d, zoneOf(d))
 		return text[:len(text)-2] + ":" + text[len(text)-2:]
 	})).Describe("Formats a date as yyyy-MM-dd HH:mm:ss.SSS+hh:mm.")
 	m.Static("String getDate(String pattern)", lang.EnvFn1(func(env *lang.Env, pattern maybeText) string {
 		rewritten := replaceInTurn(pattern.Or(dateTimePattern), "CC", "yy", "YY", "yy", "DD", "dd", "hh", "HH")
-		return formatIn(env, compile(rewritten), now(), time.Local)
+		return formatIn(env, jdk.DatePattern(rewritten), now(), time.Local)
 	})).With(lang.Volatile).Describe("Formats the current time. CC and YY mean yy, DD means dd and hh means HH.")
 	m.Static("String TO_CHAR(Date date, String format)", lang.EnvFn2(dateToChar)).
 		Describe("Formats a date with an Oracle-style format. Null gives null.")
@@ -126,7 +121,7 @@ func dateToChar(env *lang.Env, d maybeDate, format maybeText) maybeText {
 	case format.V == "J":
 		return lang.Some(strconv.FormatInt(d.V.Millis, 10))
 	}
-	return lang.Some(formatIn(env, compile(fromOracle(format.V)), d.V, time.Local))
+	return lang.Some(formatIn(env, jdk.DatePattern(fromOracle(format.V)), d.V, time.Local))
 }
 
 func defineDateParsing(m *lang.Members) {
@@ -149,7 +144,7 @@ func defineDateParsing(m *lang.Members) {
 	}
 	m.Static("Date parseDateLocale(String pattern, String text, String languageOrCountry)",
 		lang.Fn3(func(pattern string, text, code maybeText) lang.Date {
-			site := patternSite{source: pattern, pattern: localized(compile(pattern), code.V)}
+			site := patternSite{source: pattern, pattern: localized(jdk.DatePattern(pattern), code.V)}
 			return site.parse(pattern, text, time.Local, true).V
 		})).Describe("Parses a date that has the month and day names of a language or country.")
 	m.Static("boolean isDate(String text, String pattern)", lang.Site2(func(env *lang.Env) func(maybeText, maybeText) bool {
@@ -164,6 +159,16 @@ func defineDateParsing(m *lang.Members) {
 	})).Describe("Tests whether parsing a text and formatting it again gives the same text.")
 	m.Static("boolean isDate(String text, String pattern, boolean ignoreTimeZone)", lang.EnvFn3(isStrictDate)).
 		Describe("Tests whether a text parses strictly and keeps its length when formatted again.")
+	m.Static("boolean isDateStrict(String text, String pattern)", lang.Fn2(func(text, pattern maybeText) bool {
+		if !text.Valid {
+			return false
+		}
+		if vacant(pattern) {
+			lang.Throw(lang.IllegalArgument, "Date format is not defined")
+		}
+		again, ok := jdk.ReformatTime(text.V, pattern.V)
+		return ok && strings.EqualFold(again, text.V)
+	})).Describe("Tests whether a text is exactly what a java.time pattern would write.")
 	const toDateDoc = "Parses a date with an Oracle-style format. Null or empty gives null."
 	m.Static("Date TO_DATE(String text, String format)", lang.Fn2(toDate)).Describe(toDateDoc)
 	m.Static("Date TO_DATE(String text)", lang.Fn1(func(text maybeText) maybeDate { return toDate(text, maybeText{}) })).
@@ -229,7 +234,7 @@ func isStrictDate(env *lang.Env, text, pattern maybeText, ignoreTimeZone bool) b
 	if ignoreTimeZone {
 		zone = time.UTC
 	}
-	again, ok := reformat(env, compile(pattern.Or(dateTimePattern)), text.V, zone, true)
+	again, ok := reformat(env, jdk.DatePattern(pattern.Or(dateTimePattern)), text.V, zone, true)
 	return ok && lang.Length(again) == lang.Length(text.V)
 }
 
@@ -243,7 +248,7 @@ func toDate(text, format maybeText) maybeDate {
 	case !vacant(format):
 		pattern = fromOracle(format.V)
 	}
-	parsed, ok := compile(pattern).Parse(text.V, time.Local, false)
+	parsed, ok := jdk.DatePattern(pattern).Parse(text.V, time.Local, false)
 	if !ok {
 		panic(unparsable(text.V))
 	}

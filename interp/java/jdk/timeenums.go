@@ -24,24 +24,11 @@ func declareTimeEnum(name string, names func() []string, supers ...string) *time
 		}
 		return constants
 	})}
-	class.Define(e.define)
+	class.Define(func(m *lang.Members) { defineEnum(m, e.constants()) })
 	return e
 }
 
 func (e *timeEnum) at(ordinal int64) *lang.Enum { return e.constants()[ordinal] }
-
-func (e *timeEnum) define(m *lang.Members) {
-	for _, constant := range e.constants() {
-		m.Constant(e.class.Name+" "+constant.Name, constant)
-	}
-	m.Static(e.class.Name+"[] values()", lang.Fn0(func() *lang.Array { return lang.NewArray(e.class.Type(), e.constants()) }))
-	m.Static(e.class.Name+" valueOf(String name)", lang.Fn1(func(name string) *lang.Enum {
-		if field := m.Fields[name]; field != nil {
-			return field.Value.(*lang.Enum)
-		}
-		panic(lang.NewThrowable(lang.IllegalArgument, "No enum constant %s.%s", e.class.Name, name))
-	}))
-}
 
 func spaceSeparated(names string) func() []string {
 	return func() []string { return strings.Fields(names) }

@@ -1,0 +1,200 @@
+// Package check binds a job's tree to components. It resolves every name, types every expression, and touches no data
+// file, network or process. run, lint, the editor and migrate all share it.
+package check
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/jobscript/jobscript/grammar"
+	"github.com/jobscript/jobscript/grammar/source"
+	"github.com/jobscript/jobscript/interp/component"
+	"github.com/jobscript/jobscript/interp/java/typed"
+	"github.com/jobscript/jobscript/interp/policy"
+	"github.com/jobscript/jobscript/interp/workspace"
+	"github.com/jobscript/jobscript/parser"
+)
+
+// Options configure a check.
+type Options struct {
+	Catalog component.Catalog
+	Policy  policy.LikeTalend
+	// Set overrides settings.
+	Set []Override
+	// Workspace finds routines and other jobs; nil means the one around the job's file.
+	Workspace *workspace.Workspace
+}
+
+// Override gives one setting of one component another value.
+type Override struct {
+	Component, Setting, Value string
+}
+
+// PolicyParameter is the job parameter that holds a job's own --like-talend list.
+const PolicyParameter = "LIKE_TALEND"
+
+type checker struct {
+	Options
+	job      *component.Job
+	root     *grammar.Node
+	diags    *source.Diagnostics
+	nodes    map[string]*component.Node
+	inactive map[string]bool
+}
+
+// Check returns the checked job; its Diagnostics say whether it may run.
+func Check(doc *parser.Document, options Options) *component.Job {
+	job := &component.Job{Document: doc, Policy: options.Policy, Parameters: doc.Root.Child("addParameters").Child("addElementParameters")}
+	job.Name, job.Version = workspace.NameOf(doc.File.Name)
+	if options.Workspace == nil {
+		options.Workspace = workspace.Around(filepath.Dir(doc.File.Name))
+	}
+	c := &checker{Options: options, job: job, root: doc.Root, diags: &job.Diagnostics, nodes: map[string]*component.Node{}, inactive: map[string]bool{}}
+	if doc.NotAJob {
+		c.diags.Errorf(doc.Root.KeySpan, "not-a-job", "this Studio item is not a job")
+		return job
+	}
+	if !doc.IsItem {
+		c.structure(doc.Root)
+	}
+	c.header()
+	c.contexts()
+	c.components()
+	c.connections()
+	order := c.sorted()
+	c.subjobs()
+	for _, n := range order {
+		c.schemas(n)
+	}
+	c.bind(order)
+	return job
+}
+
+func (c *checker) header() {
+	if kind := c.root.Text("JobType"); kind.Value != "" && !strings.EqualFold(kind.Value, "Standard") {
+		c.diags.Errorf(kind.Span, "unsupported-job", "%s jobs are not supported; only Standard ones are", kind.Value).About(kind.Value)
+	}
+	cases := c.job.Parameters.Text(PolicyParameter)
+	own, err := policy.Parse(cases.Value)
+	if err != nil {
+		c.diags.Errorf(cases.Span, "bad-setting", "%s: %v", PolicyParameter, err)
+	}
+	c.job.Policy |= own
+}
+
+// bind gives each component its scope and lets it check its settings, upstream components first.
+func (c *checker) bind(order []*component.Node) {
+	routines := &typed.Routines{Find: c.Workspace.Routine, List: c.Workspace.Routines}
+	imports := &typed.Imports{}
+	for _, n := range order {
+		for _, setting := range n.Spec.Settings {
+			if setting.Kind == component.ImportSetting {
+				imports.Add(n.Text(setting.Name), c.diags)
+			}
+		}
+	}
+	// Talend generates one method for each subjob and each lookup, whose rows and variables all of its Java can see.
+	scopes := map[*component.Node]*typed.Scope{}
+	scopeOf := func(n *component.Node) *typed.Scope {
+		root := methodRoot(n)
+		if scopes[root] == nil {
+			scopes[root] = &typed.Scope{
+				Rows: map[string]*typed.Row{}, Variables: map[string]*typed.Variable{},
+				Context: c.job.Variables, Routines: routines, Imports: imports,
+			}
+		}
+		return scopes[root]
+	}
+	for _, link := range c.job.Links {
+		if link.Kind.CarriesRows() {
+			scopeOf(link.From).Rows[link.Name] = link.Row
+		}
+	}
+	for _, n := range order {
+		scope := *scopeOf(n)
+		scope.Component, n.Scope = n.Name, &scope
+		for _, lookup := range n.Inputs(component.LookupLink) {
+			n.AddRow(lookup.Name, lookup.Row)
+		}
+		c.bindNode(n)
+	}
+}
+
+func (c *checker) bindNode(n *component.Node) {
+	if n.Spec.Check != nil && c.linksFit(n) {
+		if n.Spec != dummy {
+			n.CheckNames()
+		}
+		n.Open = n.Spec.Check(n)
+	}
+	for _, link := range n.Out {
+		if link.Kind != component.RunIf {
+			continue
+		}
+		condition := link.Syntax.Text("CONDITION")
+		if link.Condition = component.NewValue[bool](n, condition, booleanType); !link.Condition.IsSet() {
+			c.diags.Errorf(condition.Span, "missing-setting", "this RunIf link needs a CONDITION")
+		}
+	}
+}
+
+// keys lists the entries that each function of a script may have. Connections also hold settings.
+var keys = map[string]string{
+	"":                       "SCRIPT_VERSION JobType Framework DEFAULT_CONTEXT",
+	"ContextType":            "NAME CONFIRMATIONNEED",
+	"addContextParameter":    "NAME TYPE VALUE COMMENT PROMPT PROMPTNEEDED REPOSITORYCONTEXTID INTERNALID",
+	"addParameters":          "",
+	"addComponent":           "",
+	"setComponentDefinition": "TYPE NAME POSITION SIZE OFFSETLABEL INPUT TRIGGER",
+	"addSchema":              "NAME CONNECTOR TYPE LABEL COMMENT SOURCE",
+	"addColumn": "NAME TYPE KEY NULLABLE DEFAULTVALUE LENGTH COMMENT PATTERN PATTREN PRECISION SOURCETYPE ORIGINALLEHGTH " +
+		"ORIGINALLENGTH ORIGINALDBCOLUMNNAME EXPRESSION OPERATOR JOIN RELATEDENTITY RELATIONSHIPTYPE",
+	"addInputTable":  tableKeys + "ISINNERJOIN MATCHINGMODE LOOKUPMODE PERSISTENT TABLENAME JOINTYPE ALIAS",
+	"addVarTable":    tableKeys,
+	"addOutputTable": tableKeys + "REJECT REJECTINNERJOIN ISERRORREJECTTABLE ISJOINTABLEOF TABLENAME",
+	"addConnection": "TYPE NAME LINESTYLE METANAME OUTPUTID MERGEORDER SOURCE TARGET OFFSETLABEL ACTIVATE UNIQUE_NAME CONDITION " +
+		"ENABLE_PARALLEL NUMBER_PARALLEL MONITOR_CONNECTION TRACES_CONNECTION_FILTER TRACES_CONNECTION_ENABLE RESUMING_CHECKPOINT " +
+		"RESUMLABEL FAILURE_INSTRUCTIONS USEROWLABEL ABSOLUTE CONNECTIONS THRESHLODS LABEL INPUT_NAME NONE PARTITIONER DEPARTITIONER REPARTITIONER",
+}
+
+const tableKeys = "ID NAME EXPRESSIONFILTER ACTIVATEEXPRESSIONFILTER SIZESTATE MINIMIZED ACTIVATECONDENSEDTOOL " +
+	"COLUMNNAMEFILTER ACTIVATECOLUMNNAMEFILTER "
+
+// Keys lists the entries and functions that may stand in a function; ok is false if it holds settings.
+func Keys(function string) (names []string, ok bool) {
+	entries, ok := keys[function]
+	names = strings.Fields(entries)
+	for _, name := range slices.Sorted(maps.Keys(grammar.Parents)) {
+		if parents := grammar.Parents[name]; slices.Contains(parents, function) || function == "" && len(parents) == 0 {
+			names = append(names, name)
+		}
+	}
+	return names, ok
+}
+
+// structure reports misspelled and misplaced keys outside the settings.
+func (c *checker) structure(function *grammar.Node) {
+	allowed, closed := Keys(function.Key)
+	for _, child := range function.Children {
+		if closed && child.Key != "" && !slices.Contains(allowed, child.Key) && !strings.Contains(child.Key, ":") {
+			place := "in " + function.Key
+			if function == c.root {
+				place = "at the top level"
+			}
+			c.diags.Errorf(child.KeySpan, "unknown-key", "%s cannot stand %s", child.Key, place).Suggest(child.Key, allowed)
+		} else if _, known := grammar.Parents[child.Key]; known {
+			c.structure(child)
+		}
+	}
+}
+
+// required returns an entry that a function must have.
+func (c *checker) required(function *grammar.Node, key string) source.Text {
+	text := function.Text(key)
+	if text.IsBlank() {
+		c.diags.Errorf(text.Span, "missing-key", "%s needs %s", function.Key, key)
+	}
+	return text
+}

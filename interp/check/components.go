@@ -1,0 +1,87 @@
+package check
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/jobscript/jobscript/grammar"
+	"github.com/jobscript/jobscript/grammar/source"
+	"github.com/jobscript/jobscript/interp/component"
+)
+
+// dummy stands in for a deactivated component that lets rows through.
+var dummy = &component.Spec{
+	Name: "dummy", Input: component.MaybeRows | component.ByName, Outputs: []component.Connector{component.Flow},
+	Traits: component.Traits{Mode: component.Parallel, Forgets: true},
+	Check: func(*component.Node) component.Opener {
+		return func(*component.Run) (component.Operator, error) { return component.PassThrough, nil }
+	},
+}
+
+// unknown stands in for a component that was reported, so that its neighbours are still checked.
+var unknown = &component.Spec{Input: component.MaybeRows | component.Lookups}
+
+func isFalse(function *grammar.Node, key string) bool {
+	return strings.EqualFold(function.Get(key), "false")
+}
+
+func (c *checker) components() {
+	for syntax := range c.root.All("addComponent") {
+		definition := syntax.Child("setComponentDefinition")
+		if definition == nil {
+			c.diags.Errorf(syntax.KeySpan, "missing-key", "addComponent needs setComponentDefinition")
+			continue
+		}
+		kind, name := c.required(definition, "TYPE"), c.required(definition, "NAME")
+		if c.nodes[name.Value] != nil || c.inactive[name.Value] {
+			c.diags.Errorf(name.Span, "duplicate-name", "there is already a component named %s", name.Value)
+		} else if !name.IsBlank() {
+			c.component(c.overridden(syntax, name.Value), kind, name)
+		}
+	}
+	for _, set := range c.Set {
+		if c.nodes[set.Component] == nil && !c.inactive[set.Component] {
+			c.diags.Errorf(source.Plain("--set", set.Component).Span, "unresolved-name", "the job has no component %s", set.Component).
+				Suggest(set.Component, slices.Collect(maps.Keys(c.nodes)))
+		}
+	}
+}
+
+func (c *checker) component(syntax *grammar.Node, kind, name source.Text) {
+	spec, settings := c.Catalog[kind.Value], syntax.Child("setSettings")
+	switch {
+	case isFalse(settings, "ACTIVATE") && settings.Get("DUMMY") == "true":
+		spec = dummy
+	case isFalse(settings, "ACTIVATE"):
+		c.inactive[name.Value] = true
+		return
+	case spec == nil:
+		if spec = unknown; !kind.IsBlank() {
+			c.diags.Errorf(kind.Span, "unknown-component", "jobscript has no component %s", kind.Value).Suggest(kind.Value, c.Catalog.Names())
+		}
+	}
+	n := component.NewNode(c.job, spec, name, syntax)
+	n.Type = kind.Value
+	c.nodes[n.Name], c.job.Nodes = n, append(c.job.Nodes, n)
+}
+
+// overridden returns a component with --set applied, leaving the document as it is.
+func (c *checker) overridden(syntax *grammar.Node, name string) *grammar.Node {
+	for _, set := range c.Set {
+		if set.Component != name {
+			continue
+		}
+		settings := grammar.Node{Key: "setSettings", KeySpan: syntax.KeySpan, IsBlock: true}
+		if own := syntax.Child(settings.Key); own != nil {
+			settings = *own
+		}
+		settings.Children = append(slices.Clip(settings.Children), &grammar.Node{
+			Key: set.Setting, KeySpan: source.Plain("--set", set.Setting).Span, Value: source.Plain("--set "+name+"."+set.Setting, set.Value),
+		})
+		changed := *syntax
+		changed.Children = append(slices.Clip(syntax.Children), &settings)
+		syntax = &changed
+	}
+	return syntax
+}

@@ -1,0 +1,100 @@
+package component
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/jobscript/jobscript/interp/java/lang"
+	"github.com/jobscript/jobscript/interp/policy"
+)
+
+// Run is one component from its begin to its end. Its Lane is the one that a source, and an operator that is not
+// Laned, sends rows through.
+type Run struct {
+	*Lane
+	Host
+}
+
+// Host is what the engine does for a running component.
+type Host interface {
+	// Lookup returns the operator that has read a lookup link. If the link Reloads, it runs the lookup first.
+	Lookup(*Link) (Operator, error)
+	// Resource returns what a component has kept under a key in this run of the job, such as a connection, or nil.
+	Resource(key string) Resource
+	// Keep stores a resource until the job ends or the key is kept again, then closes it. Nil only closes it.
+	Keep(key string, r Resource)
+	// Hide keeps a secret out of every message.
+	Hide(secret string)
+	// Noticef tells the user something on standard error, after the component's name.
+	Noticef(format string, args ...any)
+	// RowsIn is the number of rows that the component has received and committed.
+	RowsIn() int64
+	// Limits returns what the run may use.
+	Limits() Limits
+}
+
+// Limits bound a run.
+type Limits struct {
+	Threads int
+	// BatchRows is the most rows in a batch.
+	BatchRows int
+	// Memory is how many bytes sorts, groups and lookups may hold before they spill to disk.
+	Memory int64
+}
+
+// Resource is something that outlives a component, such as a shared connection.
+type Resource interface {
+	Close() error
+}
+
+// Context is cancelled by Ctrl-C.
+func (r *Run) Context() context.Context { return r.Env.Ctx }
+
+// LikeTalend reports whether the run follows Talend in that case.
+func (l *Lane) LikeTalend(c policy.LikeTalend) bool { return l.Env.Policy.Has(c) }
+
+// SetGlobal sets one of the component's variables in globalMap. The value is a Java one: int32 for an Integer.
+func (r *Run) SetGlobal(suffix string, value lang.Object) {
+	r.Env.Globals.Set(r.Node.Name+"_"+suffix, value)
+}
+
+// Swallow handles an error that concerns no single row while die-on-error is off: Talend prints it and carries on.
+func (r *Run) Swallow(err error) {
+	r.SetGlobal("ERROR_MESSAGE", Message(err))
+	r.Noticef("%v", err)
+}
+
+// Message is what Java's getMessage would return for err.
+func Message(err error) string {
+	thrown := lang.AsThrowable(err)
+	return thrown.Message.Or(thrown.Class.Name)
+}
+
+// Die is the error of a component that ends the job on purpose, with an exit code.
+type Die struct {
+	Code int
+	Err  error
+}
+
+func (d *Die) Error() string { return d.Err.Error() }
+
+func (d *Die) Unwrap() error { return d.Err }
+
+// MissingFile handles an input file that could not be opened. It returns nil if the component is to carry on with no
+// rows, as Talend's does while die-on-error is off.
+func (r *Run) MissingFile(path string, cause error, dieOnError bool) error {
+	if inner := errors.Unwrap(cause); inner != nil {
+		cause = inner
+	}
+	text := []rune(cause.Error())
+	err := lang.NewThrowable(lang.FileNotFound, "%s (%s)", path, fmt.Sprintf("%c%s", text[0]&^0x20, string(text[1:])))
+	switch {
+	case dieOnError:
+		return err
+	case !r.LikeTalend(policy.MissingFile):
+		return &policy.Strict{Case: policy.MissingFile, Err: err}
+	}
+	r.Swallow(err)
+	return nil
+}

@@ -1,0 +1,85 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jobscript/jobscript/grammar/source"
+	"github.com/jobscript/jobscript/interp/component"
+	"github.com/jobscript/jobscript/interp/policy"
+	"github.com/jobscript/jobscript/interp/text"
+)
+
+// loadContext gives the context variables their values: the chosen context's, then params.
+func (j *jobRun) loadContext(name string, params []Param) error {
+	name = cmp.Or(name, j.job.DefaultContext)
+	j.env.Job.ContextName = name
+	lenient, context := j.job.Policy.Has(policy.Context), j.env.Context
+	var names []string
+	for _, c := range j.job.Contexts {
+		if names = append(names, c.Name); c.Name == name {
+			for variable, value := range c.Values {
+				context.Properties.Set(variable, component.ContextText(value.Value))
+			}
+		}
+	}
+	if !slices.Contains(names, name) && name != j.job.DefaultContext {
+		if !lenient {
+			return policy.Refuse(policy.Context, "the job has no context %s; it has %s", name, cmp.Or(strings.Join(names, ", "), "none"))
+		}
+		j.printf("Could not find the context %s\n", name)
+	}
+	for _, param := range params {
+		context.Properties.Set(param.Name, param.Value)
+		if context.Slot(param.Name) < 0 {
+			j.warnUndeclared(param.Name)
+		}
+	}
+	for slot, v := range context.Variables {
+		raw, _ := context.Properties.Value(v.Name).(string)
+		if context.Properties.Value(v.Name) == nil || raw == "<TALEND_NULL>" {
+			continue
+		}
+		if v.Secret {
+			j.secrets.add(raw)
+		}
+		value, err := text.ParseContext(v.Type, raw)
+		if err != nil && !lenient {
+			return policy.Refuse(policy.Context, "%s", j.secrets.hide(fmt.Sprintf("context.%s: %q is not a valid %s", v.Name, raw, v.Type)))
+		} else if err != nil {
+			j.printf("Null value will be used for context parameter %s: %s\n", v.Name, component.Message(err))
+		}
+		context.Set(slot, value)
+	}
+	return nil
+}
+
+// warnUndeclared speaks up only for a likely misspelling: schedulers pass one list of parameters to many jobs.
+func (j *jobRun) warnUndeclared(name string) {
+	var names []string
+	for _, v := range j.job.Variables {
+		names = append(names, v.Name)
+	}
+	if meant := source.Closest(name, names); meant != "" {
+		j.printf("warning: the job has no context variable %s; did you mean %s?\n", name, meant)
+	}
+}
+
+// UnescapeParam converts the escapes in a --context_param value as Talend does: it takes the kinds in a fixed order
+// and never looks back, so in a\tb\nc only \n is converted.
+func UnescapeParam(value string) string {
+	var done strings.Builder
+	for i, escape := range []string{`\\`, `\n`, `\'`, `\r`, `\f`, `\b`, `\t`} {
+		for {
+			before, after, found := strings.Cut(value, escape)
+			if !found {
+				break
+			}
+			done.WriteString(before + "\\\n'\r\f\b\t"[i:i+1])
+			value = after
+		}
+	}
+	return done.String() + value
+}

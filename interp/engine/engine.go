@@ -1,0 +1,82 @@
+// Package engine runs a checked job: its subjobs in Talend's order, and each flow in batches on all threads wherever
+// nobody could tell.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"runtime"
+	"sync"
+
+	"github.com/jobscript/jobscript/interp/component"
+	"github.com/jobscript/jobscript/interp/java/lang"
+	"github.com/jobscript/jobscript/interp/paths"
+)
+
+// Options configure a run. The zero value runs the default context on all cores and prints nothing.
+type Options struct {
+	// Context names the context to use, and Params overrides its variables, later ones winning.
+	Context string
+	Params  []Param
+	Paths   paths.Map
+	// Stdout gets what the job prints; Stderr gets failures and dropped rows.
+	Stdout, Stderr io.Writer
+	DryRun         bool
+	component.Limits
+	// Watch is called on a goroutine of its own, a few times a second, with the counts so far.
+	Watch func([]LinkCount)
+}
+
+// Param is the text of one context variable.
+type Param struct{ Name, Value string }
+
+// The exit codes, besides a tDie's own.
+const (
+	ExitOK      = 0
+	ExitFailed  = 1
+	ExitUsage   = 2
+	ExitDropped = 3
+)
+
+// Result says how a run went.
+type Result struct {
+	ExitCode int
+	// Failures were also printed to Stderr. The job may have handled some with error triggers.
+	Failures []*Failure
+	Links    []LinkCount
+	// Dropped counts the bad rows that were skipped.
+	Dropped []DropCount
+}
+
+// defaultBatchRows is more than a chunk of a file usually holds, so that a chunk is one batch.
+const defaultBatchRows = 4096
+
+// process is what a job shares with its children.
+type process struct {
+	*lang.Process
+	options Options
+	tally   tally
+	secrets secrets
+	plans   sync.Map // of each source's *plan
+}
+
+// Run runs a job that passed its check. It returns an error, and runs nothing, only if the options do not fit the job.
+func Run(ctx context.Context, job *component.Job, options Options) (*Result, error) {
+	options.Threads = cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
+	options.BatchRows = cmp.Or(options.BatchRows, defaultBatchRows)
+	p := &process{Process: lang.NewProcess(ctx, cmp.Or(options.Stdout, io.Discard), cmp.Or(options.Stderr, io.Discard)), options: options}
+	p.Paths, p.DryRun = options.Paths, options.DryRun
+	j, err := p.newJob(job, options.Context, options.Params)
+	if err != nil {
+		return nil, err
+	}
+	stopWatching := p.tally.watch(options.Watch)
+	code := j.run()
+	stopWatching()
+	if err := p.Out.Flush(); err != nil && code == ExitOK {
+		p.printf("error: cannot write to standard output: %v\n", err)
+		code = ExitFailed
+	}
+	return p.result(code), nil
+}

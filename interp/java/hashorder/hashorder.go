@@ -33,6 +33,8 @@ type Table struct {
 	buckets []int32
 	size    int
 	compare func(i, j int) int
+	// shift is how many low bits all the hash codes share, in the table of a [Shard].
+	shift uint
 }
 
 type node struct {
@@ -61,7 +63,9 @@ func emptyBuckets(size int) []int32 {
 // Spread mixes a hash code as Java does before its low bits choose a bucket.
 func Spread(hash int32) uint32 { return uint32(hash) ^ uint32(hash)>>16 }
 
-func (t *Table) bucket(hash uint32) *int32 { return &t.buckets[hash&uint32(len(t.buckets)-1)] }
+func (t *Table) bucket(hash uint32) *int32 {
+	return &t.buckets[hash>>t.shift&uint32(len(t.buckets)-1)]
+}
 
 // Find returns the number of the key with that hash code for which matches is true, or -1.
 func (t *Table) Find(hash int32, matches func(id int) bool) int {
@@ -91,30 +95,31 @@ func (t *Table) Add(hash int32) {
 		t.free = t.free[:len(t.free)-1]
 	}
 	t.nodes[id] = node{hash: Spread(hash), next: none}
-	head := t.bucket(Spread(hash))
-	if *head != none && t.nodes[*head].tree != nil {
-		t.addToTree(head, id)
-	} else {
-		t.addToList(head, id)
+	switch head, crowded := t.link(id); {
+	case !crowded:
+	case len(t.buckets) < minTreeifyCapacity:
+		t.grow()
+	default:
+		t.treeify(head)
 	}
 	if t.size++; t.size > len(t.buckets)*3/4 {
 		t.grow()
 	}
 }
 
-func (t *Table) addToList(head *int32, id int32) {
+// link puts a node in its bucket, and reports whether that is now a list that is too long.
+func (t *Table) link(id int32) (head *int32, crowded bool) {
+	head = t.bucket(t.nodes[id].hash)
+	if *head != none && t.nodes[*head].tree != nil {
+		t.addToTree(head, id)
+		return head, false
+	}
 	link, length := head, 0
 	for ; *link != none; length++ {
 		link = &t.nodes[*link].next
 	}
 	*link = id
-	switch {
-	case length < treeifyThreshold:
-	case len(t.buckets) < minTreeifyCapacity:
-		t.grow()
-	default:
-		t.treeify(head)
-	}
+	return head, length >= treeifyThreshold
 }
 
 // Remove takes out the key with that number. A tree is rebuilt, where Java would rebalance it.
@@ -137,7 +142,7 @@ func (t *Table) grow() {
 	for i, first := range old {
 		low, high := &t.buckets[i], &t.buckets[i+len(old)]
 		for id := first; id != none; id = t.nodes[id].next {
-			if t.nodes[id].hash&uint32(len(old)) == 0 {
+			if t.nodes[id].hash>>t.shift&uint32(len(old)) == 0 {
 				*low, low = id, &t.nodes[id].next
 			} else {
 				*high, high = id, &t.nodes[id].next

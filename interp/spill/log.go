@@ -1,0 +1,92 @@
+package spill
+
+// Log is a sequence of records in a file. One thread appends to it, and then any number read it.
+type Log struct {
+	file    *File
+	blocks  []extent
+	buffer  []byte
+	records int
+	full    int // the size at which the buffer is written
+}
+
+// NewLog returns an empty log.
+func (f *File) NewLog() *Log { return &Log{file: f, full: f.space.blockBytes()} }
+
+// Append adds a record.
+func (l *Log) Append(key, value []byte) {
+	l.buffer = appendRecord(l.buffer, key, value)
+	l.added()
+}
+
+func (l *Log) appendWhole(record []byte) {
+	l.buffer = append(l.buffer, record...)
+	l.added()
+}
+
+func (l *Log) added() {
+	if l.records++; len(l.buffer) >= l.full {
+		l.blocks, l.buffer = append(l.blocks, l.file.write(l.buffer)), l.buffer[:0]
+	}
+}
+
+// Flush writes what is buffered. Call it before reading.
+func (l *Log) Flush() {
+	if len(l.buffer) > 0 {
+		l.blocks = append(l.blocks, l.file.write(l.buffer))
+	}
+	l.buffer = nil
+}
+
+// Len is the number of records.
+func (l *Log) Len() int { return l.records }
+
+// Source returns the records in order, a block to a chunk.
+func (l *Log) Source() Source { return &logSource{file: l.file, blocks: l.blocks} }
+
+type logSource struct {
+	file   *File
+	blocks []extent
+}
+
+func (s *logSource) Claim(c *Chunk) bool {
+	if s.file.space.stopIfInterrupted(); len(s.blocks) == 0 {
+		return false
+	}
+	block := s.blocks[0]
+	s.blocks, c.fetch = s.blocks[1:], func(data []byte) []byte { return s.file.read(data, block) }
+	return true
+}
+
+// partitionBits is how many bits of a hash choose a partition.
+const partitionBits = 6
+
+// Partitions are logs that divide records by a hash, so that each can be dealt with in memory.
+type Partitions struct {
+	*File
+	Logs [1 << partitionBits]*Log
+}
+
+// NewPartitions returns empty partitions in a file of their own.
+func (s *Space) NewPartitions() *Partitions {
+	p := &Partitions{File: s.NewFile()}
+	for i := range p.Logs {
+		p.Logs[i] = p.NewLog()
+		p.Logs[i].full /= 2
+	}
+	return p
+}
+
+// MaxDepth is how often a partition that is still too large can be divided again.
+const MaxDepth = 32 / partitionBits
+
+// Of returns the partition of a hash. Each depth uses other bits, from the lowest up.
+func (p *Partitions) Of(hash uint64, depth int) *Log {
+	return p.Logs[hash>>(depth*partitionBits)%uint64(len(p.Logs))]
+}
+
+// Flush flushes every log.
+func (p *Partitions) Flush() {
+	for _, log := range p.Logs {
+		log.Flush()
+	}
+}

@@ -1,0 +1,102 @@
+// Package files holds the components that list, copy, pack and delete files.
+package files
+
+import (
+	"crypto/md5"
+	"encoding/hex"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/jobscript/jobscript/interp/batch"
+	"github.com/jobscript/jobscript/interp/component"
+	"github.com/jobscript/jobscript/interp/java/jdk"
+	"github.com/jobscript/jobscript/interp/java/lang"
+)
+
+// Specs returns the components of the family.
+func Specs() []*component.Spec {
+	return []*component.Spec{fileList(), fileExist(), fileDelete(), fileTouch(), fileProperties(), createTemporaryFile(), waitForFile()}
+}
+
+// place is a file or folder, both as the job spells it and as it is on this machine.
+type place struct {
+	jdk.File
+	given, local string
+}
+
+func locate(r *component.Run, given string) place {
+	return place{jdk.NewFile(given), given, r.Env.Path(given)}
+}
+
+func (p place) child(name string) place {
+	file := p.Child(name)
+	return place{file, file.String(), filepath.Join(p.local, name)}
+}
+
+// pathSetting reads a setting that names a file or folder.
+func pathSetting(n *component.Node, name string) func(*component.Run) place {
+	value := n.String(name)
+	return func(r *component.Run) place { return locate(r, value.Get(r)) }
+}
+
+// action completes the Spec of a component that acts once, or for each row that passes through it.
+func action(spec *component.Spec, check func(*component.Node) func(*component.Run) error) *component.Spec {
+	spec.Input, spec.Outputs = component.MaybeRows|component.ByName, []component.Connector{component.Flow}
+	spec.Traits.Effects = lang.External | lang.WritesShared
+	spec.Check = func(n *component.Node) component.Opener { return component.Action(check(n)) }
+	return spec
+}
+
+// iterate runs the component's iterate links once. It returns false if the loop is to stop.
+func iterate(r *component.Run, number int) bool {
+	r.Main.Send(&batch.Batch{Origin: []int64{int64(number)}})
+	return !r.Stopped()
+}
+
+// sendNamed sends one row, whose columns take the values that go by their names.
+func sendNamed(r *component.Run, value func(column string) lang.Object) {
+	out := batch.New(r.Main.Schema)
+	row := out.AddRow(0)
+	for i, column := range r.Main.Schema {
+		out.Cols[i].Set(row, value(column.Name))
+	}
+	r.Main.Send(out)
+}
+
+// fixedSchema gives a component its usual columns if the script declares none.
+func fixedSchema(n *component.Node, columns ...batch.Column) {
+	if len(n.Schemas) > 0 && len(n.Schemas[0].Schema) > 0 {
+		return
+	}
+	n.Schema = columns
+	for _, link := range n.Out {
+		if link.Kind.CarriesRows() {
+			link.Schema = columns
+		}
+	}
+}
+
+func textGlobal(name, doc string) component.Global {
+	return component.Global{Name: name, Type: lang.StringType, Doc: doc}
+}
+
+// failure returns an error to fail with, or reports it and returns nil if the component is to carry on.
+func failure(r *component.Run, failOn bool, err error) error {
+	if err != nil && !failOn {
+		r.Swallow(err)
+		return nil
+	}
+	return err
+}
+
+func md5Of(local string) (string, error) {
+	file, err := os.Open(local)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	sum := md5.New() //nolint:gosec // Talend's checksum
+	_, err = io.Copy(sum, file)
+	return hex.EncodeToString(sum.Sum(nil)), err
+}

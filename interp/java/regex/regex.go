@@ -221,7 +221,12 @@ func (p *Pattern) Find(text string) bool {
 
 // Split is String.split. The parts are views into text.
 func (p *Pattern) Split(text string, limit int) []string {
-	parts, from := make([]string, 0, 4), 0
+	return p.SplitInto(make([]string, 0, 4), text, limit)
+}
+
+// SplitInto is Split that reuses the memory of buffer.
+func (p *Pattern) SplitInto(buffer []string, text string, limit int) []string {
+	parts, from := buffer[:0], 0
 	for m := p.Matcher(text); (limit <= 0 || len(parts) < limit-1) && m.Find(); {
 		if m.stop > 0 {
 			parts, from = append(parts, text[from:m.start]), m.stop

@@ -97,6 +97,9 @@ func (c *Charset) IsUTF8() bool { return c.encoding == unicode.UTF8 }
 // SingleByte reports whether each byte is one character, so that input may be cut anywhere.
 func (c *Charset) SingleByte() bool { return c.table != nil }
 
+// KeepsASCII reports whether the bytes below 128 are ASCII wherever they stand.
+func (c *Charset) KeepsASCII() bool { return c.IsUTF8() || c.table != nil && c.table.keepsASCII }
+
 // Encoding returns the set for use with streams. For UTF-16 it reads and writes a byte order mark.
 func (c *Charset) Encoding() encoding.Encoding { return c.encoding }
 

@@ -139,6 +139,8 @@ type Example struct {
 	Script string
 	Files  map[string]string
 	Prints string
+	// ExitCode is what the job exits with.
+	ExitCode int
 	// Needs names a server without which the example is only checked, not run.
 	Needs string
 }

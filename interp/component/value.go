@@ -225,3 +225,12 @@ func (s Settings) Secret(name string) Value[string] {
 		return secret, nil
 	})
 }
+
+// GetAll evaluates several values, such as the defaults of a schema's columns.
+func GetAll[T any](r *Run, values []Value[T]) []T {
+	results := make([]T, len(values))
+	for i, value := range values {
+		results[i] = value.Get(r)
+	}
+	return results
+}

@@ -12,27 +12,10 @@ import (
 
 // ParseInteger is Long.parseLong for a signed integer of the given width in bits, or its narrower siblings.
 func ParseInteger(text string, radix, bits int) (int64, *Throwable) {
-	const safeDigits = 18 // that many cannot overflow
-	if radix != 10 || text == "" || len(text) > safeDigits {
-		return parseAnyInteger(text, radix, bits)
+	if v, ok := SmallInteger(text); ok && radix == 10 && bits >= 32 {
+		return v, nil
 	}
-	var v int64
-	for i := range len(text) {
-		digit := text[i] - '0'
-		if digit > 9 && (i > 0 || text[0] != '-' || len(text) == 1) {
-			return parseAnyInteger(text, radix, bits)
-		}
-		if digit <= 9 {
-			v = 10*v + int64(digit)
-		}
-	}
-	if text[0] == '-' {
-		v = -v
-	}
-	if uint64(v+1<<((bits-1)&63))>>uint(bits) != 0 {
-		return parseAnyInteger(text, radix, bits)
-	}
-	return v, nil
+	return parseAnyInteger(text, radix, bits)
 }
 
 func parseAnyInteger(text string, radix, bits int) (int64, *Throwable) {

@@ -2,7 +2,6 @@ package typed
 
 import (
 	"math"
-	"strconv"
 
 	"github.com/jobscript/jobscript/interp/java/lang"
 )
@@ -182,7 +181,7 @@ func integerText[T integer](env *lang.Env, v lang.Opt[T]) string {
 	if !v.Valid {
 		return "null"
 	}
-	return env.Keep(strconv.AppendInt(env.Text(), int64(v.V), 10))
+	return env.Keep(lang.AppendInteger(env.Text(), int64(v.V)))
 }
 
 // Concat is + on any number of strings.
@@ -197,7 +196,7 @@ var Concat = operator("concat", lang.StringType, lang.Impl{Bind: func(env *lang.
 		}
 		text := env.Text()
 		for _, value := range values {
-			text = append(text, value...)
+			text = lang.AppendText(text, value)
 		}
 		return env.Keep(text)
 	})

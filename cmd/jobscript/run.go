@@ -1,0 +1,142 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/magiconair/properties"
+	"github.com/spf13/cobra"
+
+	"github.com/jobscript/jobscript/components"
+	"github.com/jobscript/jobscript/grammar/source"
+	"github.com/jobscript/jobscript/interp"
+	"github.com/jobscript/jobscript/interp/check"
+	"github.com/jobscript/jobscript/interp/engine"
+	"github.com/jobscript/jobscript/interp/paths"
+	"github.com/jobscript/jobscript/parser"
+)
+
+func init() { commands = append(commands, runCommand) }
+
+type runFlags struct {
+	like                           likeTalend
+	params, files, sets, pathRules []string
+	memory                         string
+	quiet                          bool
+	options                        interp.RunOptions
+}
+
+func runCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run FILE",
+		Short: "Run a job script or a Studio item",
+		Long: "Run a job script or a Studio item.\n\n" +
+			"Exit codes: 0 done, 1 failed (or tDie's code), 2 wrong usage or a job that fails its check, 3 done but rows were dropped.",
+		Args: cobra.ExactArgs(1), ValidArgsFunction: completeJobs,
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.options.Context, "context", "", "use the context with this `name`")
+	flags.StringArrayVar(&f.params, "context_param", nil, "set a context variable, as `name=value`")
+	flags.StringArrayVar(&f.files, "context-file", nil, "set context variables from a properties `file`")
+	flags.StringArrayVar(&f.sets, "set", nil, "override a setting, as `COMPONENT.SETTING=JAVA`")
+	flags.StringArrayVar(&f.pathRules, "map-path", nil, "replace a prefix of every path, as `OLD=NEW`")
+	flags.StringVar(&f.memory, "memory", "", "spill to disk beyond this `size`, such as 256MiB")
+	flags.IntVar(&f.options.Threads, "threads", 0, "use this many threads (default: one for each core)")
+	flags.IntVar(&f.options.BatchRows, "batch-rows", 0, "move at most this many rows at a time; the output is the same")
+	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print no progress and no closing table")
+	f.like.addTo(cmd)
+	return cmd
+}
+
+func (f *runFlags) run(cmd *cobra.Command, path string) error {
+	checking, err := f.parse()
+	if err != nil {
+		return err
+	}
+	job, err := interp.Load(path, checking)
+	if err != nil {
+		return err
+	}
+	if job.Diagnostics.HasErrors() {
+		for _, d := range job.Diagnostics {
+			if d.Severity == source.Error {
+				printDiagnostic(os.Stderr, d)
+			}
+		}
+		return exitCode(engine.ExitUsage)
+	}
+	if f.options.Threads > 0 {
+		runtime.GOMAXPROCS(f.options.Threads)
+	}
+	tuneCollector(f.options.Memory)
+	screen := newProgress(f.quiet)
+	f.options.Stdout, f.options.Stderr, f.options.Watch = screen.around(os.Stdout), screen.around(os.Stderr), screen.watcher()
+	result, err := job.Run(cmd.Context(), f.options)
+	if err != nil {
+		return err
+	}
+	if screen.finish(job.Job, result); result.ExitCode != 0 {
+		return exitCode(result.ExitCode)
+	}
+	return nil
+}
+
+// parse completes the run's options and returns those of the check.
+func (f *runFlags) parse() (interp.Options, error) {
+	checking := interp.Options{Catalog: components.All(), Policy: f.like.LikeTalend}
+	if f.options.Threads < 0 || f.options.BatchRows < 0 {
+		return checking, fmt.Errorf("--threads and --batch-rows cannot be negative")
+	}
+	for _, set := range f.sets {
+		target, value, hasValue := strings.Cut(set, "=")
+		name, setting, hasDot := strings.Cut(target, ".")
+		if !hasValue || !hasDot {
+			return checking, fmt.Errorf("--set %s: write COMPONENT.SETTING=JAVA", target)
+		}
+		checking.Set = append(checking.Set, check.Override{Component: name, Setting: setting, Value: value})
+	}
+	for _, text := range f.pathRules {
+		rule, err := paths.ParseRule(text)
+		if err != nil {
+			return checking, fmt.Errorf("--map-path: %w", err)
+		}
+		f.options.Paths = append(f.options.Paths, rule)
+	}
+	if f.memory != "" {
+		size, err := humanize.ParseBytes(f.memory)
+		if err != nil || size == 0 {
+			return checking, fmt.Errorf("--memory %s: write a size such as 256MiB", f.memory)
+		}
+		f.options.Memory = int64(size)
+	}
+	return checking, f.parseParams()
+}
+
+func (f *runFlags) parseParams() error {
+	for _, path := range f.files {
+		file, err := parser.ReadFile(path)
+		if err != nil {
+			return fmt.Errorf("--context-file: %w", err)
+		}
+		values, err := (&properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}).LoadBytes([]byte(file.Text))
+		if err != nil {
+			return fmt.Errorf("--context-file %s: %w", path, err)
+		}
+		for _, name := range values.Keys() {
+			f.options.Params = append(f.options.Params, engine.Param{Name: name, Value: values.GetString(name, "")})
+		}
+	}
+	for _, param := range f.params {
+		name, value, found := strings.Cut(param, "=")
+		if !found {
+			return fmt.Errorf("--context_param: write name=value")
+		}
+		f.options.Params = append(f.options.Params, engine.Param{Name: name, Value: engine.UnescapeParam(value)})
+	}
+	return nil
+}

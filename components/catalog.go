@@ -1,0 +1,14 @@
+// Package components is the catalog of Talend components. Each family has a folder, and each component a file.
+package components
+
+import (
+	"github.com/jobscript/jobscript/components/console"
+	"github.com/jobscript/jobscript/interp/component"
+)
+
+// All returns every component. The catalog is the caller's own, to add to.
+func All() component.Catalog {
+	catalog := component.Catalog{}
+	catalog.Add("Console", console.Specs()...)
+	return catalog
+}

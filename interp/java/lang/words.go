@@ -1,0 +1,79 @@
+package lang
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+	"strconv"
+	"unsafe"
+)
+
+// Short texts are handled a word at a time, because a loop or a memmove over a length that changes with each row
+// mispredicts. That reads past the text's end, which is harmless as long as it stays within the page.
+
+const pageSize = 4096
+
+func withinPage(s string, size uintptr) bool {
+	return uintptr(unsafe.Pointer(unsafe.StringData(s)))%pageSize <= pageSize-size
+}
+
+// Word returns a text of 1 to 8 bytes as a little-endian number.
+//
+//go:norace
+//go:nocheckptr
+func Word(s string) uint64 {
+	if !withinPage(s, 8) {
+		return wordAtPageEnd(s)
+	}
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Pointer(unsafe.StringData(s)))[:]) & (^uint64(0) >> ((64 - 8*uint(len(s))) & 63))
+}
+
+func wordAtPageEnd(s string) uint64 {
+	var word [8]byte
+	copy(word[:], s)
+	return binary.LittleEndian.Uint64(word[:])
+}
+
+// AppendText is append(text, s...). It may overwrite up to 32 bytes of text's spare capacity.
+//
+//go:norace
+//go:nocheckptr
+func AppendText(text []byte, s string) []byte {
+	if uint(len(s)-1) >= 32 || cap(text)-len(text) < 32 || !withinPage(s, 32) {
+		return append(text, s...)
+	}
+	to, from := (*[2][16]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(text)), len(text))), (*[2][16]byte)(unsafe.Pointer(unsafe.StringData(s)))
+	low, high := from[0], from[1]
+	to[0], to[1] = low, high
+	return text[:len(text)+len(s)]
+}
+
+// SmallInteger reads one to eight digits without a sign; ok is false for any other text.
+func SmallInteger(text string) (n int64, ok bool) {
+	if uint(len(text)-1) >= 8 {
+		return 0, false
+	}
+	const zeros = 0x3030303030303030
+	digits := (Word(text) ^ zeros) << ((64 - 8*uint(len(text))) & 63)
+	ok = (digits|(digits+0x0606060606060606))&0xF0F0F0F0F0F0F0F0 == 0
+	digits = (digits*10 + digits>>8) & 0x00FF00FF00FF00FF
+	digits = (digits*100 + digits>>16) & 0x0000FFFF0000FFFF
+	return int64(uint32(digits*10000 + digits>>32)), ok
+}
+
+// AppendInteger is strconv.AppendInt in base 10. It may overwrite up to 8 bytes of text's spare capacity.
+func AppendInteger(text []byte, n int64) []byte {
+	if uint64(n) >= 1e8 {
+		return strconv.AppendInt(text, n, 10)
+	}
+	// Each step splits every lane of the word into its high and low digits.
+	high := uint64(n) / 1e4
+	word := high | (uint64(n)-high*1e4)<<32
+	high = word * 10486 >> 20 & 0x7F_0000007F
+	word = high | (word-high*100)<<16
+	high = word * 103 >> 10 & 0x0F_000F_000F_000F
+	word = high | (word-high*10)<<8
+	leading := bits.TrailingZeros64(word|1<<56) / 8
+	text = binary.LittleEndian.AppendUint64(slices.Grow(text, 8), (word|0x3030303030303030)>>(leading*8&63))
+	return text[:len(text)-leading]
+}

@@ -18,6 +18,8 @@ func (c *checker) schemas(n *component.Node) {
 	}
 	if own := mainSchema(n); own != nil {
 		n.Schema = own.Schema
+	} else if n.Spec.DefaultSchema != nil {
+		n.Schema = n.Spec.DefaultSchema(n)
 	}
 	if n.Input != nil && len(n.Schema) == 0 {
 		n.Schema = n.Input.Schema

@@ -50,6 +50,11 @@ type Traffic interface {
 	LastBatch()
 }
 
+// LostPart is the reason to give [Traffic.Drop] when a row is delivered, but without some of its data.
+type LostPart struct{ Err error }
+
+func (l LostPart) Error() string { return l.Err.Error() }
+
 type flusher interface{ Flush() }
 
 // NewLane is for the engine.

@@ -22,6 +22,8 @@ type Spec struct {
 	Input    Input
 	// Outputs lists the row connectors, the main one first.
 	Outputs []Connector
+	// DefaultSchema, if set, gives the main schema of a source whose script declares none.
+	DefaultSchema func(*Node) batch.Schema
 	// NeedsOutput makes it an error to have no row or iterate link out.
 	NeedsOutput bool
 	Globals     []Global

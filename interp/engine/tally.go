@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -21,6 +22,8 @@ type DropCount struct {
 	Node  *component.Node
 	Rows  int64
 	First []string
+	// Partly says that the rows were delivered, but without some of their data.
+	Partly bool
 }
 
 // maxShownDrops is how many dropped rows of each component are described.
@@ -111,9 +114,10 @@ func (j *jobRun) dropped(n *component.Node, reason error, place func() string) {
 	t := &j.tally
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	i := slices.IndexFunc(t.drops, func(d DropCount) bool { return d.Node == n })
+	_, partly := errors.AsType[component.LostPart](reason)
+	i := slices.IndexFunc(t.drops, func(d DropCount) bool { return d.Node == n && d.Partly == partly })
 	if i < 0 {
-		i, t.drops = len(t.drops), append(t.drops, DropCount{Node: n})
+		i, t.drops = len(t.drops), append(t.drops, DropCount{Node: n, Partly: partly})
 	}
 	d := &t.drops[i]
 	if d.Rows++; d.Rows <= maxShownDrops {
@@ -121,7 +125,11 @@ func (j *jobRun) dropped(n *component.Node, reason error, place func() string) {
 		if where == "" {
 			where = n.Span.String()
 		}
-		d.First = append(d.First, j.secrets.hide(where+": "+n.Name+" dropped a row: "+reason.Error()))
+		what := " dropped a row: "
+		if partly {
+			what = " dropped data: "
+		}
+		d.First = append(d.First, j.secrets.hide(where+": "+n.Name+what+reason.Error()))
 		j.printf("%s\n", d.First[len(d.First)-1])
 	}
 }
@@ -133,7 +141,11 @@ func (p *process) result(code int) *Result {
 		if d.Rows == 1 {
 			rows = "row"
 		}
-		p.printf("%s dropped %d %s; a reject link would keep bad rows, and DIE_ON_ERROR would stop at the first\n", d.Node.Name, d.Rows, rows)
+		if d.Partly {
+			p.printf("%s dropped data from %d %s\n", d.Node.Name, d.Rows, rows)
+		} else {
+			p.printf("%s dropped %d %s; a reject link would keep bad rows, and DIE_ON_ERROR would stop at the first\n", d.Node.Name, d.Rows, rows)
+		}
 		if result.ExitCode == ExitOK && !d.Node.Job.Policy.Has(policy.DroppedRows) {
 			result.ExitCode = ExitDropped
 		}

@@ -72,10 +72,10 @@ type Nullable[T any] struct {
 
 // As adapts c to return the Go type T. Asking for a type that cannot be null adds a null check.
 func As[T any](c Code) func() T {
-	if e, ok := c.(Eval[T]); ok {
+	want := reflect.TypeFor[T]()
+	if e, ok := c.(Eval[T]); ok && want.Kind() != reflect.Pointer { // a nil pointer is null
 		return e
 	}
-	want := reflect.TypeFor[T]()
 	if rep := repByType[want]; rep != nil {
 		return rep.Require(c, ThrowNull).(Eval[T])
 	}

@@ -223,6 +223,9 @@ func (f *DecimalFormat) appendSigned(text []byte, d lang.Decimal, negative bool)
 	if f.minExponent > 0 {
 		return f.appendAffix(f.appendScientific(text, d), a.suffix)
 	}
+	if d.Scale()-d.Precision() > f.maxFraction && f.mode != decimal.Unnecessary {
+		d = lang.Decimal{} // Java drops a number that starts beyond the first hidden digit, in any rounding mode
+	}
 	if d.Scale() > f.maxFraction {
 		d = computed(d.SetScale(f.maxFraction, f.mode))
 	}
@@ -232,6 +235,9 @@ func (f *DecimalFormat) appendSigned(text []byte, d lang.Decimal, negative bool)
 func (f *DecimalFormat) appendScientific(text []byte, d lang.Decimal) []byte {
 	d = computed(d.Round(f.significantDigits(), f.mode))
 	exponent, wholeDigits := int64(d.Precision()-d.Scale()), int64(f.minWhole)
+	if d.Sign() == 0 {
+		exponent = 1
+	}
 	if f.maxWhole > 1 && f.maxWhole > f.minWhole {
 		groups, _ := dates.FloorDiv(exponent-1, int64(f.maxWhole))
 		wholeDigits = exponent - groups*int64(f.maxWhole)

@@ -109,7 +109,8 @@ func hashtableOrder(pairs []*keyValue) []*keyValue {
 }
 
 // concurrentOrder replays the insertions into a ConcurrentHashMap. When it grows, each bucket keeps the run of pairs at
-// its end that move together, and the others are put in front one by one.
+// its end that move together, and the others are put in front one by one. Java orders a bucket of more than eight
+// keys differently.
 func concurrentOrder(pairs []*keyValue) []*keyValue {
 	buckets := make([][]*keyValue, hashorder.DefaultCapacity)
 	index := func(pair *keyValue) int { return int(hashorder.Spread(lang.HashCode(pair.key))) & (len(buckets) - 1) }

@@ -56,7 +56,7 @@ func runOurs(code string) string {
 	env := lang.NewEnv(lang.NewProcess(context.Background(), &out, &out))
 	run := (&closure.Machine{Env: env}).Program(unit)
 	if thrown := lang.Try(func() { run() }); thrown != nil {
-		fmt.Fprint(env.Out, "throws ", thrown)
+		_, _ = fmt.Fprint(env.Out, "throws ", thrown)
 	}
 	_ = env.Out.Flush() // a strings.Builder never fails
 	return out.String()

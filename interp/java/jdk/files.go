@@ -112,7 +112,7 @@ func copyFile(from, to string) error {
 	}
 	in, err := os.Open(from)
 	checkFile(from, err)
-	defer in.Close()
+	defer func() { _ = in.Close() }() // it was only read
 	out, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, info.Mode().Perm())
 	if err != nil {
 		return err

@@ -68,6 +68,11 @@ func (c *Column) TypeID() string {
 // IsDynamic reports whether the column stands for columns that are known only at run time.
 func (c *Column) IsDynamic() bool { return c.Type.Class == lang.DynamicClass }
 
+// IsText reports whether the column takes text as it is: a String or an Object.
+func (c *Column) IsText() bool {
+	return c.Type.Kind == lang.KindString || c.Type.Class == lang.ObjectClass
+}
+
 // Index returns the position of the column with that name, or -1.
 func (s Schema) Index(name string) int {
 	for i := range s {

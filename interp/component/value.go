@@ -11,6 +11,7 @@ import (
 	"github.com/jobscript/jobscript/interp/charset"
 	"github.com/jobscript/jobscript/interp/java/closure"
 	"github.com/jobscript/jobscript/interp/java/lang"
+	"github.com/jobscript/jobscript/interp/java/regex"
 	"github.com/jobscript/jobscript/interp/java/setting"
 	"github.com/jobscript/jobscript/interp/java/typed"
 )
@@ -180,6 +181,17 @@ func (s Settings) Charset(name string) Value[*charset.Charset] {
 		return Value[*charset.Charset]{finish: func(*Run, lang.Object) (*charset.Charset, error) { return charset.Lookup("UTF-8") }}
 	}
 	return Parsed(s, name, charset.Lookup)
+}
+
+// Regex reads a regular expression.
+func (s Settings) Regex(name string) Value[*regex.Pattern] {
+	return Parsed(s, name, func(text string) (*regex.Pattern, error) {
+		pattern, thrown := regex.Compile(text, 0)
+		if thrown != nil {
+			return nil, thrown
+		}
+		return pattern, nil
+	})
 }
 
 // Path reads the name of a file or folder, with --map-path applied.

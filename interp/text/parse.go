@@ -268,6 +268,14 @@ func (b *BadValue) Unwrap() []error {
 		b.Column.Name, b.Link, b.Text, lang.AsThrowable(b.Err)), b.Err}
 }
 
+// Cause returns the bare exception behind a [BadValue], which is all that some components report, or else err.
+func Cause(err error) error {
+	if bad, ok := errors.AsType[*BadValue](err); ok {
+		return bad.Err
+	}
+	return err
+}
+
 // RowParser reads whole rows.
 type RowParser struct {
 	Columns []*Parser

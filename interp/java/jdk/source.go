@@ -169,9 +169,7 @@ func init() {
 		m.Method("String readLine()", lang.Fn1((*source).readLine)).With(lang.External).Describe("The next line, or null at the end.")
 	})
 	bytesInputClass.Define(func(m *lang.Members) {
-		m.New("(byte[] data)", lang.Fn1(func(data []byte) *source {
-			return &source{class: bytesInputClass, input: bufio.NewReader(bytes.NewReader(data))}
-		}))
+		m.New("(byte[] data)", lang.Fn1(newBytesInput))
 	})
 	stringReaderClass.Define(func(m *lang.Members) { m.New("(String text)", lang.Fn1(newStringReader)) })
 }
@@ -220,14 +218,32 @@ func defineReader(m *lang.Members) {
 func definePropertiesLoading(m *lang.Members) {
 	for param, encoding := range map[string]properties.Encoding{"InputStream in": properties.ISO_8859_1, "Reader in": properties.UTF8} {
 		m.Method("void load("+param+")", lang.Do2(func(_ *lang.Env, target *Map, in *source) {
-			loaded, err := (&properties.Loader{Encoding: encoding, DisableExpansion: true}).LoadBytes(in.readAll())
-			if err != nil {
-				lang.Throw(lang.IllegalArgument, "%v", err)
-			}
-			for _, key := range loaded.Keys() {
-				value, _ := loaded.Get(key)
-				target.Put(key, value)
-			}
+			loadProperties(target, in.readAll(), encoding)
 		})).With(lang.External)
 	}
 }
+
+func loadProperties(target *Map, data []byte, encoding properties.Encoding) {
+	loaded, err := (&properties.Loader{Encoding: encoding, DisableExpansion: true}).LoadBytes(data)
+	if err != nil {
+		lang.Throw(lang.IllegalArgument, "%v", err)
+	}
+	for _, key := range loaded.Keys() {
+		value, _ := loaded.Get(key)
+		target.Put(key, value)
+	}
+}
+
+// ParseProperties reads UTF-8 as Properties.load does. The entries come in the order of propertyNames.
+func ParseProperties(text []byte) *Map {
+	loaded := newProperties()
+	loadProperties(loaded, text, properties.UTF8)
+	return newMap(hashtableClass, 0).putAll(loaded)
+}
+
+func newBytesInput(data []byte) *source {
+	return &source{class: bytesInputClass, input: bufio.NewReader(bytes.NewReader(data))}
+}
+
+// NewInputStream is new ByteArrayInputStream(data). Every InputStream is an [io.Reader].
+func NewInputStream(data []byte) lang.Object { return newBytesInput(data) }

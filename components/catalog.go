@@ -3,6 +3,9 @@ package components
 
 import (
 	"github.com/jobscript/jobscript/components/console"
+	"github.com/jobscript/jobscript/components/files"
+	"github.com/jobscript/jobscript/components/textfile"
+	"github.com/jobscript/jobscript/components/transform"
 	"github.com/jobscript/jobscript/interp/component"
 )
 
@@ -10,5 +13,8 @@ import (
 func All() component.Catalog {
 	catalog := component.Catalog{}
 	catalog.Add("Console", console.Specs()...)
+	catalog.Add("Rows", transform.Specs()...)
+	catalog.Add("Files", files.Specs()...)
+	catalog.Add("Text files", textfile.Specs()...)
 	return catalog
 }

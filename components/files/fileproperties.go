@@ -22,21 +22,25 @@ func fileProperties() *component.Spec {
 			Files:  map[string]string{"in.csv": "a;b\n"},
 			Prints: "in.csv|4\n",
 		},
-		Check: checkFileProperties,
+		DefaultSchema: propertyColumns,
+		Check:         checkFileProperties,
 	}
 }
 
-func checkFileProperties(n *component.Node) component.Opener {
-	name, sums := pathSetting(n, "FILENAME"), n.Flag("MD5")
+func propertyColumns(n *component.Node) batch.Schema {
 	textual, long := lang.StringType, lang.LongType.Boxed()
 	columns := batch.Schema{
 		batch.NewColumn("abs_path", textual), batch.NewColumn("dirname", textual), batch.NewColumn("basename", textual),
 		batch.NewColumn("mode_string", textual), batch.NewColumn("size", long), batch.NewColumn("mtime", long), batch.NewColumn("mtime_string", textual),
 	}
-	if sums {
+	if n.Flag("MD5") {
 		columns = append(columns, batch.NewColumn("md5", textual))
 	}
-	fixedSchema(n, columns...)
+	return columns
+}
+
+func checkFileProperties(n *component.Node) component.Opener {
+	name, sums := pathSetting(n, "FILENAME"), n.Flag("MD5")
 	return func(r *component.Run) (component.Operator, error) {
 		return component.ProduceFunc(func() error {
 			values, err := describe(r, name(r), sums)
@@ -66,7 +70,7 @@ func describe(r *component.Run, file place, sums bool) (values map[string]lang.O
 		"size": info.Size(), "mtime": changed, "mtime_string": lang.ToString(lang.Date{Millis: changed}),
 	}
 	if sums {
-		values["md5"], err = md5Of(file.local)
+		values["md5"], err = md5Of(r, file.local)
 	}
 	return values, err
 }

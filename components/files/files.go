@@ -2,10 +2,6 @@
 package files
 
 import (
-	"crypto/md5"
-	"encoding/hex"
-	"io"
-	"os"
 	"path/filepath"
 
 	"github.com/jobscript/jobscript/interp/batch"
@@ -16,7 +12,10 @@ import (
 
 // Specs returns the components of the family.
 func Specs() []*component.Spec {
-	return []*component.Spec{fileList(), fileExist(), fileDelete(), fileTouch(), fileProperties(), createTemporaryFile(), waitForFile()}
+	return []*component.Spec{
+		fileList(), fileExist(), fileCopy(), fileDelete(), fileTouch(), fileProperties(), fileRowCount(), fileCompare(),
+		fileArchive(), fileUnarchive(), createTemporaryFile(), waitForFile(),
+	}
 }
 
 // place is a file or folder, both as the job spells it and as it is on this machine.
@@ -64,19 +63,6 @@ func sendNamed(r *component.Run, value func(column string) lang.Object) {
 	r.Main.Send(out)
 }
 
-// fixedSchema gives a component its usual columns if the script declares none.
-func fixedSchema(n *component.Node, columns ...batch.Column) {
-	if len(n.Schemas) > 0 && len(n.Schemas[0].Schema) > 0 {
-		return
-	}
-	n.Schema = columns
-	for _, link := range n.Out {
-		if link.Kind.CarriesRows() {
-			link.Schema = columns
-		}
-	}
-}
-
 func textGlobal(name, doc string) component.Global {
 	return component.Global{Name: name, Type: lang.StringType, Doc: doc}
 }
@@ -88,15 +74,4 @@ func failure(r *component.Run, failOn bool, err error) error {
 		return nil
 	}
 	return err
-}
-
-func md5Of(local string) (string, error) {
-	file, err := os.Open(local)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	sum := md5.New() //nolint:gosec // Talend's checksum
-	_, err = io.Copy(sum, file)
-	return hex.EncodeToString(sum.Sum(nil)), err
 }

@@ -46,7 +46,8 @@ func waitForFile() *component.Spec {
 			Files:  map[string]string{"orders.csv": "1\n"},
 			Prints: "orders.csv\n",
 		},
-		Check: checkWaitForFile,
+		DefaultSchema: watchColumns,
+		Check:         checkWaitForFile,
 	}
 }
 
@@ -80,12 +81,15 @@ type version struct {
 	sum     string
 }
 
-func checkWaitForFile(n *component.Node) component.Opener {
+func watchColumns(n *component.Node) batch.Schema {
 	var columns batch.Schema
 	for _, global := range n.Spec.Globals {
 		columns = append(columns, batch.NewColumn(global.Name, global.Type))
 	}
-	fixedSchema(n, columns...)
+	return columns
+}
+
+func checkWaitForFile(n *component.Node) component.Opener {
 	folder, mask, wait, limit := pathSetting(n, "DIRECTORY"), n.String("FILEMASK"), n.Int("WAIT"), n.Int("MAX_ITERATIONS")
 	model := watch{events: n.Choice("ACTION_ON"), deep: n.Flag("INCLUDE_SUBDIR")}
 	model.unchanged = model.events == "fileupdated" && n.Flag("NON_UPDATE")
@@ -167,7 +171,7 @@ func (w *watch) note(name string) bool {
 	last := w.known[name]
 	now := version{w.changeTime(name), last.sum}
 	if w.wants("fileupdated") && !now.changed.Equal(last.changed) {
-		now.sum, _ = md5Of(w.folder.child(name).local) // a file that cannot be read has no content yet
+		now.sum, _ = md5Of(w.run, w.folder.child(name).local) // a file that cannot be read has no content yet
 	}
 	w.known[name] = now
 	return now.sum != last.sum

@@ -82,7 +82,7 @@ func checkConvertType(n *component.Node) component.Opener {
 			continue
 		}
 		from, to := &n.Input.Schema[index], &n.Schema[i]
-		blanks := n.Flag("EMPTYTONULL") && (from.Type.Kind == lang.KindString || from.Type.Class == lang.ObjectClass)
+		blanks := n.Flag("EMPTYTONULL") && from.IsText()
 		if blanks || !from.Type.Boxed().Same(to.Type) && !from.Type.Same(to.Type) {
 			c.conversions, sources[i] = append(c.conversions, checkConversion(n, from, i, blanks)), -1
 		}

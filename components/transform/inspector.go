@@ -64,7 +64,7 @@ func (p *inspector) fault(code int, what string) {
 }
 
 func (p *inspector) inspectValue(d *demand, values *batch.Vector, row int) {
-	value, textual := "", isTextual(&p.schema[d.column])
+	value, textual := "", p.schema[d.column].IsText()
 	if values.Storage == batch.InStrings {
 		value = values.Strings[row]
 	} else if textual {

@@ -63,7 +63,7 @@ func checkReplace(n *component.Node) component.Opener {
 		}
 		r.column, r.search, r.replacement = textColumn(cells, "INPUT_COLUMN", n.Schema), asText(n, cells.Text(search)), asText(n, cells.Text(replacement))
 		if pattern, constant := r.search.Constant(); constant && pattern != nil && !r.literal {
-			if _, err := compileRegex(r.pattern(lang.ToString(pattern))); err != nil {
+			if _, err := regex.Compile(r.pattern(lang.ToString(pattern)), 0); err != nil {
 				cells.Invalid(search, "%v", err)
 			}
 		}

@@ -112,7 +112,7 @@ func (d *demand) checkDate(n *component.Node) {
 		if d.pattern != strconv.Quote(column.Pattern) {
 			d.wrongDate = wrongDate
 		}
-	case !isTextual(column):
+	case !column.IsText():
 		d.wrongDate = "The TYPE of inputting data is error. (one of OBJECT, STRING, DATE)"
 	default:
 		if n.Flag("FAST_DATE_CHECK") {
@@ -122,10 +122,6 @@ func (d *demand) checkDate(n *component.Node) {
 		}
 		d.isDate = n.RowExpr(source.At(column.Span, java), lang.BooleanType, nil)
 	}
-}
-
-func isTextual(column *batch.Column) bool {
-	return column.Type.Kind == lang.KindString || column.Type.Class == lang.ObjectClass
 }
 
 func checkCompliance(n *component.Node) component.Opener {

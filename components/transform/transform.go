@@ -7,7 +7,6 @@ import (
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
-	"github.com/jobscript/jobscript/interp/java/regex"
 )
 
 // Specs returns the components of the family.
@@ -15,6 +14,7 @@ func Specs() []*component.Spec {
 	return []*component.Spec{
 		filterRow(), filterColumns(), unite(), replicate(), replace(), replaceList(), convertType(), sampleRow(), splitRow(),
 		intervalMatch(), memorizeRows(), schemaComplianceCheck(),
+		normalize(), extractDelimitedFields(), extractRegexFields(), extractPositionalFields(),
 	}
 }
 
@@ -124,12 +124,4 @@ func (e *editor) edit(in *batch.Batch) *batch.Batch {
 		e.view.Cols[column] = own
 	}
 	return &e.view
-}
-
-func compileRegex(pattern string) (*regex.Pattern, error) {
-	compiled, thrown := regex.Compile(pattern, 0)
-	if thrown != nil {
-		return nil, thrown
-	}
-	return compiled, nil
 }

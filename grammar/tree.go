@@ -16,7 +16,7 @@ type Node struct {
 	IsBlock  bool        // a function or a table
 	Children []*Node
 
-	Comments    []string // on the lines before
+	Comments    []string // on the lines before; "" is an empty line
 	LineComment string   // after it on the same line
 	EndComments []string // before the closing brace
 	BlankBefore bool

@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
@@ -39,7 +40,14 @@ func (r *scriptReader) fill(block *grammar.Node, items []*grammar.Item, end int)
 			r.reportStray(item.Stray)
 		}
 	}
-	block.EndComments, _ = r.takeComments(end)
+	comments, blankBefore := r.takeComments(end)
+	if len(comments) > 0 && comments[len(comments)-1] == "" {
+		comments = comments[:len(comments)-1]
+	}
+	if blankBefore && len(comments) > 0 {
+		comments = slices.Insert(comments, 0, "")
+	}
+	block.EndComments = comments
 }
 
 func (r *scriptReader) node(item *grammar.Item) *grammar.Node {
@@ -94,6 +102,13 @@ func (r *scriptReader) takeComments(before int) (comments []string, blankBefore 
 			comments, r.last = append(comments, comment.Text()), nil
 		}
 		r.end = max(r.end, comment.End)
+		next := before
+		if len(r.comments) > 0 {
+			next = min(next, r.comments[0].Start)
+		}
+		if len(comments) > 0 && breaksUntil(next) > 1 {
+			comments = append(comments, "")
+		}
 	}
 	return comments, blankBefore || len(comments) == 0 && breaksUntil(before) > 1
 }

@@ -41,6 +41,7 @@ type place struct {
 	function    string
 	indent      string
 	root, table bool
+	misplaced   bool // in a function that cannot stand where it does
 }
 
 func (at place) holdsSettings() bool {
@@ -52,7 +53,7 @@ func (at place) isTable(n *grammar.Node) bool {
 }
 
 func (at place) inside(n *grammar.Node) place {
-	return place{function: n.Key, indent: at.indent + indentBy, table: at.isTable(n)}
+	return place{function: n.Key, indent: at.indent + indentBy, table: at.isTable(n), misplaced: at.isMisplaced(n)}
 }
 
 func (p *printer) line(at place, text string) { p.out.WriteString(at.indent + text + p.newline) }

@@ -28,11 +28,15 @@ func isWord(text string) bool {
 	return text != "" && text[0]-'0' > 9 && !strings.ContainsFunc(text, func(r rune) bool { return !grammar.IsWordCharacter(r) })
 }
 
+// isMisplaced reports whether a function's bare name would be taken for the sign of a missing brace.
+func (at place) isMisplaced(n *grammar.Node) bool {
+	parents, known := grammar.Parents[n.Key]
+	return known && !at.root && (at.misplaced || !slices.Contains(parents, at.function))
+}
+
 func (at place) spellKey(n *grammar.Node) string {
-	bare := isWord(n.Key)
-	if parents, known := grammar.Parents[n.Key]; known && n.IsBlock {
-		bare = at.root || slices.Contains(parents, at.function) // elsewhere it would be taken for a missing brace
-	} else if !n.IsBlock {
+	bare := isWord(n.Key) && !at.isMisplaced(n)
+	if !n.IsBlock {
 		bare = !slices.ContainsFunc(strings.Split(n.Key, ":"), func(part string) bool { return !isWord(part) })
 	}
 	if bare {

@@ -67,7 +67,8 @@ func sortBy(links []*component.Link, key string) {
 	for i, link := range links {
 		if number(link) > 0 {
 			next := slices.IndexFunc(numbered, func(l *component.Link) bool { return family(l.Kind) == family(link.Kind) })
-			links[i], numbered = numbered[next], slices.Delete(numbered, next, next+1)
+			links[i] = numbered[next]
+			numbered = slices.Delete(numbered, next, next+1)
 		}
 	}
 }

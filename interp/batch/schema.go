@@ -24,6 +24,7 @@ type Column struct {
 	Default   source.Text // Java; blank for none
 	DBName    string      // the name in a database, if it differs
 	DBType    string
+	DBMS      string      // of a Dynamic column's field: the kind of database that DBType comes from
 	Span      source.Span // of the name
 }
 

@@ -28,6 +28,9 @@ type Host interface {
 	Hide(secret string)
 	// Noticef tells the user something on standard error, after the component's name.
 	Noticef(format string, args ...any)
+	// Lose reports rows that are lost together, such as those of a transaction that is never committed. Like
+	// Drop, it makes the run exit 3. It may be called after the component's end.
+	Lose(rows int64, reason error)
 	// RowsIn is the number of rows that the component has received and committed.
 	RowsIn() int64
 	// Limits returns what the run may use.

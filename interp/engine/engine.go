@@ -47,6 +47,8 @@ type Result struct {
 	Links    []LinkCount
 	// Dropped counts the bad rows that were skipped.
 	Dropped []DropCount
+	// Lost counts the good rows that were sent and then undone, such as by closing a connection without a commit.
+	Lost int64
 }
 
 // defaultBatchRows is more than a chunk of a file usually holds, so that a chunk is one batch.
@@ -73,6 +75,7 @@ func Run(ctx context.Context, job *component.Job, options Options) (*Result, err
 	}
 	stopWatching := p.tally.watch(options.Watch)
 	code := j.run()
+	p.Finish()
 	stopWatching()
 	if err := p.Out.Flush(); err != nil && code == ExitOK {
 		p.printf("error: cannot write to standard output: %v\n", err)

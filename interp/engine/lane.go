@@ -224,7 +224,11 @@ func (l *lane) commit(t *turn) {
 	st := l.stage
 	if committer, ok := l.processor.(component.Committer); ok {
 		if failure := l.guard(func() error { return committer.Commit(t.cut()) }); failure != nil {
-			t.noteFailure(failure, -1)
+			origin, placed := l.api.Placed()
+			if failure.placed = placed; !placed {
+				origin = -1
+			}
+			t.noteFailure(failure, origin)
 		}
 	}
 	st.rowsIn, st.rowsOut, l.rowsIn, l.rowsOut = st.rowsIn+l.rowsIn, st.rowsOut+l.rowsOut, 0, 0

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/jobscript/jobscript/interp/component"
+	"github.com/jobscript/jobscript/interp/policy"
 )
 
 // stage is an open component. It is the component's [component.Host].
@@ -75,6 +76,14 @@ func (st *stage) Hide(secret string) { st.secrets.add(secret) }
 
 func (st *stage) Noticef(format string, args ...any) {
 	st.printf("%s: %s\n", st.node.Name, fmt.Sprintf(format, args...))
+}
+
+func (st *stage) Lose(rows int64, reason error) {
+	st.printf("%s: %s: %v\n", st.node.Span, st.node.Name, reason)
+	st.tally.lost.Add(rows)
+	if !st.job.Policy.Has(policy.DroppedRows) {
+		st.tally.losing.Store(true)
+	}
 }
 
 func (st *stage) RowsIn() int64 { return st.rowsIn }

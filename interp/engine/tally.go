@@ -41,6 +41,8 @@ type tally struct {
 	byLink   map[*component.Link]*counter
 	drops    []DropCount
 	failures []*Failure
+	lost     atomic.Int64
+	losing   atomic.Bool // a job that does not follow Talend has lost rows
 }
 
 func (t *tally) counter(link *component.Link) *counter {
@@ -136,6 +138,9 @@ func (j *jobRun) dropped(n *component.Node, reason error, place func() string) {
 
 func (p *process) result(code int) *Result {
 	result := &Result{ExitCode: code, Links: p.tally.links(), Dropped: p.tally.drops, Failures: p.tally.failures}
+	if result.Lost = p.tally.lost.Load(); code == ExitOK && p.tally.losing.Load() {
+		result.ExitCode = ExitDropped
+	}
 	for _, d := range result.Dropped {
 		rows := "rows"
 		if d.Rows == 1 {

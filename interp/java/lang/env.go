@@ -19,6 +19,23 @@ type Process struct {
 	DryRun bool
 
 	statics sync.Map
+	exitMu  sync.Mutex
+	atExit  []func()
+}
+
+// AtExit registers what to do once the top job has ended, such as closing a connection that several jobs share.
+func (p *Process) AtExit(f func()) {
+	p.exitMu.Lock()
+	defer p.exitMu.Unlock()
+	p.atExit = append(p.atExit, f)
+}
+
+// Finish runs what [Process.AtExit] registered. No job may be running.
+func (p *Process) Finish() {
+	for _, f := range p.atExit {
+		f()
+	}
+	p.atExit = nil
 }
 
 // NewProcess starts a process that prints to the given writers.

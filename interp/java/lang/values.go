@@ -24,6 +24,7 @@ type Date struct {
 	Millis int64 // since 1970-01-01 UTC
 	Flavor DateFlavor
 	Offset int16 // minutes east of UTC, for a ZonedDate
+	Nanos  int32 // beyond Millis, for a Timestamp on its way from one database to another
 }
 
 // DateFlavor tells the subclasses of java.util.Date apart; they print differently.

@@ -1,0 +1,104 @@
+package database
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jobscript/jobscript/interp/component"
+)
+
+// fate is what became of a row.
+type fate uint8
+
+const (
+	written fate = iota
+	rejected
+	dropped
+	rolledBack
+	unknown // it was sent, and no answer came
+	fates
+)
+
+// ledger accounts for each row that a component was given to write. The connection's lock guards it.
+type ledger struct {
+	run      *component.Run
+	received int64
+	// pending rows are in the connection's open transaction.
+	pending int64
+	settled [fates]int64
+	// immediate is for a table that cannot roll back.
+	immediate bool
+	// reported says that the component has failed and given its account.
+	reported bool
+}
+
+// await notes rows that the server has accepted.
+func (c *Connection) await(l *ledger, rows int) {
+	switch {
+	case l == nil:
+	case l.immediate:
+		l.settled[written] += int64(rows)
+	default:
+		if l.pending += int64(rows); !slices.Contains(c.waiting, l) {
+			c.waiting = append(c.waiting, l)
+		}
+	}
+}
+
+// settle ends the transaction in the ledgers. A component that has ended hears of a bad fate through a notice.
+func (c *Connection) settle(f fate) {
+	for _, l := range c.waiting {
+		if f != written && c.name != "" && l.pending > 0 {
+			l.undone(f)
+		}
+		l.settled[f], l.pending = l.settled[f]+l.pending, 0
+	}
+	c.waiting, c.working = nil, false
+}
+
+func (l *ledger) undone(f fate) {
+	if f == unknown {
+		l.run.Noticef("%s sent, but the commit got no answer", rowsWere(l.pending))
+	} else {
+		l.run.Noticef("%s rolled back", rowsWere(l.pending))
+	}
+}
+
+func rowsWere(rows int64) string {
+	if rows == 1 {
+		return "1 row was"
+	}
+	return fmt.Sprintf("%d rows were", rows)
+}
+
+// report gives the account after a failure.
+func (l *ledger) report() {
+	if l.reported = true; l.received == 0 {
+		return
+	}
+	parts, unsent := []string{fmt.Sprintf("%d written", l.settled[written])}, l.received-l.settled[written]
+	add := func(rows int64, what string) {
+		if unsent -= rows; rows > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", rows, what))
+		}
+	}
+	add(l.settled[rejected], "rejected")
+	add(l.settled[dropped], "dropped")
+	add(l.settled[rolledBack], "rolled back")
+	add(l.settled[unknown], "unknown (sent, with no answer)")
+	add(l.pending, "not committed yet")
+	add(unsent, "not written")
+	l.run.Noticef("of %d rows received: %s", l.received, strings.Join(parts, ", "))
+}
+
+// refuse passes a row that the server refused to rejects, and counts it.
+func (l *ledger) refuse(die, linked bool) {
+	switch {
+	case die:
+	case linked:
+		l.settled[rejected]++
+	default:
+		l.settled[dropped]++
+	}
+}

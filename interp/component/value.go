@@ -155,6 +155,16 @@ func (s Settings) String(name string) Value[string] {
 	return Parsed(s, name, func(text string) (string, error) { return text, nil })
 }
 
+// StringOrBlank is String for a setting that may be null, as a context variable without a value is.
+func (s Settings) StringOrBlank(name string) Value[string] {
+	return newValue(s.node, s.declaration(name), s.Text(name), nil, func(_ *Run, value lang.Object) (string, error) {
+		if value == nil {
+			return "", nil
+		}
+		return lang.ToString(value), nil
+	})
+}
+
 // Quote is String for TEXT_ENCLOSURE and ESCAPE_CHAR, where Studio writes one double quote as """ and one backslash
 // as "\".
 func (s Settings) Quote(name string) Value[string] {

@@ -39,7 +39,9 @@ func (d *Dialect) ConnectionSpec() *component.Spec {
 	})
 }
 
-func commitsItself(n *component.Node) bool { return n.Flag("AUTO_COMMIT") || !n.Flag("IS_USE_AUTO_COMMIT") }
+func commitsItself(n *component.Node) bool {
+	return n.Flag("AUTO_COMMIT") || !n.Flag("IS_USE_AUTO_COMMIT")
+}
 
 func (d *Dialect) checkConnection(n *component.Node) component.Opener {
 	expandStudioProperties(n)

@@ -163,7 +163,9 @@ func (a *address) String() string {
 }
 
 func quoteWith(opening, closing string) func(string) string {
-	return func(name string) string { return opening + strings.ReplaceAll(name, closing, closing+closing) + closing }
+	return func(name string) string {
+		return opening + strings.ReplaceAll(name, closing, closing+closing) + closing
+	}
 }
 
 func questionMark(int) string { return "?" }

@@ -125,8 +125,8 @@ func dialectOf(n *component.Node) *Dialect {
 
 func (d *Dialect) login(n *component.Node) *Source {
 	s := &Source{
-		dialect: cmp.Or(d, dialectOf(n)), schema: optionalText(n, "SCHEMA_DB"), user: optionalText(n, "USER"),
-		password: n.Secret("PASS"), properties: optionalText(n, "PROPERTIES"), secure: n.Flag("USE_SSL"),
+		dialect: cmp.Or(d, dialectOf(n)), schema: n.StringOrBlank("SCHEMA_DB"), user: n.StringOrBlank("USER"),
+		password: n.Secret("PASS"), properties: n.StringOrBlank("PROPERTIES"), secure: n.Flag("USE_SSL"),
 	}
 	switch {
 	case s.dialect == nil && n.Given("URL"):
@@ -146,7 +146,7 @@ func (d *Dialect) login(n *component.Node) *Source {
 			n.Errorf(n.Span, "missing-setting", "%s needs DBNAME, the database's file", n.Name).About(n.Type + ".DBNAME")
 		}
 	default:
-		s.host, s.port, s.database = n.String("HOST"), optionalText(n, "PORT"), optionalText(n, "DBNAME")
+		s.host, s.port, s.database = n.String("HOST"), n.StringOrBlank("PORT"), n.StringOrBlank("DBNAME")
 		s.sid = s.dialect == oracle() && n.Choice("CONNECTION_TYPE") == "ORACLE_SID"
 	}
 	if s.secure && s.dialect == oracle() {
@@ -167,11 +167,6 @@ func checkedURL(n *component.Node, setting string) component.Value[string] {
 		_, err := parseURL(text)
 		return text, err
 	})
-}
-
-// optionalText is a setting for which null, as from a context variable without a value, means blank.
-func optionalText(n *component.Node, setting string) component.Value[string] {
-	return n.StringOrBlank(setting)
 }
 
 // Open returns the shared connection, or opens the component's own. Call [Connection.Release] when done.

@@ -4,8 +4,10 @@ package components
 import (
 	"github.com/jobscript/jobscript/components/console"
 	"github.com/jobscript/jobscript/components/files"
+	"github.com/jobscript/jobscript/components/json"
 	"github.com/jobscript/jobscript/components/textfile"
 	"github.com/jobscript/jobscript/components/transform"
+	"github.com/jobscript/jobscript/components/xml"
 	"github.com/jobscript/jobscript/interp/component"
 )
 
@@ -16,5 +18,7 @@ func All() component.Catalog {
 	catalog.Add("Rows", transform.Specs()...)
 	catalog.Add("Files", files.Specs()...)
 	catalog.Add("Text files", textfile.Specs()...)
+	catalog.Add("JSON", json.Specs()...)
+	catalog.Add("XML", xml.Specs()...)
 	return catalog
 }

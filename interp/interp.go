@@ -48,6 +48,7 @@ func Check(file *source.File, options Options) *Job {
 		job.Diagnostics = nil
 	}
 	job.Diagnostics = slices.Concat(syntax, job.Diagnostics).Sorted()
+	concealSecrets(job)
 	return &Job{job}
 }
 

@@ -63,7 +63,7 @@ func parseItem(doc *Document, diags *source.Diagnostics) {
 		case "XMI":
 			return r.children(visit)
 		case "ProcessType", "JobletProcess":
-			doc.NotAJob = false
+			doc.NotAJob, doc.IsJoblet = false, e.name == "JobletProcess"
 			return r.process(doc.Root, e)
 		}
 		return r.skip(e)

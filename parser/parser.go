@@ -28,6 +28,8 @@ type Document struct {
 	IsItem bool
 	// NotAJob marks a Studio item of another kind, such as a context group or a routine.
 	NotAJob bool
+	// IsJoblet marks the item of a joblet, which is only part of a job.
+	IsJoblet bool
 }
 
 // ReadFile reads a script, an item or a routine, dropping its byte order mark.

@@ -94,7 +94,7 @@ func (s Span) Excerpt() string {
 		return ""
 	}
 	number, column := s.File.Position(s.Start)
-	line := []rune(strings.ReplaceAll(s.File.Line(number), "\t", " "))
+	line := []rune(strings.ReplaceAll(s.File.shownLine(number), "\t", " "))
 	start := min(column-1, len(line))
 	before, rest := strings.TrimLeft(string(line[:start]), " "), line[start:]
 	if start > excerptWidth && utf8.RuneCountInString(before) > excerptWidth {

@@ -16,6 +16,8 @@ type File struct {
 
 	lines     []int
 	linesOnce sync.Once
+	mu        sync.Mutex
+	secrets   []Span
 }
 
 // Span is a range of bytes in a file. Its zero value is nowhere.
@@ -58,6 +60,11 @@ func (f *File) Line(n int) string {
 
 // IsValid reports whether s is somewhere.
 func (s Span) IsValid() bool { return s.File != nil }
+
+// Covers reports whether inner lies within s, which may be at either end.
+func (s Span) Covers(inner Span) bool {
+	return s.File == inner.File && s.Start <= inner.Start && inner.End <= s.End
+}
 
 // Or returns s, or fallback if s is nowhere.
 func (s Span) Or(fallback Span) Span {

@@ -67,6 +67,14 @@ func (q Quoting) next(raw string) (decoded string, size int) {
 	return raw[:1], 1
 }
 
+// plainPrefix is the number of leading bytes that stand for themselves in every quoting.
+func plainPrefix(raw string) int {
+	if i := strings.IndexAny(raw, "\\&\r"); i >= 0 {
+		return i
+	}
+	return len(raw)
+}
+
 // Slice returns where Value[start:end] is in the file.
 func (t Text) Slice(start, end int) Span {
 	if t.Quoting == Computed || !t.Span.IsValid() {
@@ -75,6 +83,10 @@ func (t Text) Slice(start, end int) Span {
 	raw, at, decoded := t.Span.Text(), 0, 0
 	advance := func(target int) int {
 		for at < len(raw) && decoded < target {
+			if plain := plainPrefix(raw[at:min(len(raw), at+target-decoded)]); plain > 0 {
+				at, decoded = at+plain, decoded+plain
+				continue
+			}
 			piece, size := t.Quoting.next(raw[at:])
 			at, decoded = at+size, decoded+len(piece)
 		}

@@ -44,6 +44,8 @@ type Node struct {
 	// Preflight, if Check sets it on a source, runs before any component of the flow begins, so that a missing input
 	// is found before an output is emptied.
 	Preflight func(*Run) error
+
+	puts []Global
 }
 
 // NewNode returns a node whose settings are those of an addComponent.

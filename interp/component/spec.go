@@ -29,7 +29,9 @@ type Spec struct {
 	Globals     []Global
 	Traits      Traits
 	Role        Role
-	Example     Example
+	// Nulls says where the rows of a source can have nulls, for lint.
+	Nulls   Nulls
+	Example Example
 	// Check must touch no file, network or process. It may return nil after reporting an error.
 	Check func(*Node) Opener
 	// Family is set by the catalog.
@@ -123,6 +125,16 @@ type Traits struct {
 	// Read buffers are reused only if every component of the flow says so.
 	Forgets bool
 }
+
+// Nulls says which of its nullable columns a source may leave null.
+type Nulls uint8
+
+// The choices.
+const (
+	AnyNulls   Nulls = iota
+	NoNullText       // an empty field is an empty String
+	NoNulls          // the values are the job's own, or the component's
+)
 
 // Role marks the components that start a chain at a special time.
 type Role uint8

@@ -3,8 +3,11 @@ package components
 
 import (
 	"github.com/jobscript/jobscript/components/console"
+	"github.com/jobscript/jobscript/components/couchdb"
+	"github.com/jobscript/jobscript/components/cratedb"
 	"github.com/jobscript/jobscript/components/files"
 	"github.com/jobscript/jobscript/components/json"
+	"github.com/jobscript/jobscript/components/s3"
 	"github.com/jobscript/jobscript/components/textfile"
 	"github.com/jobscript/jobscript/components/transform"
 	"github.com/jobscript/jobscript/components/xml"
@@ -20,5 +23,8 @@ func All() component.Catalog {
 	catalog.Add("Text files", textfile.Specs()...)
 	catalog.Add("JSON", json.Specs()...)
 	catalog.Add("XML", xml.Specs()...)
+	catalog.Add("CouchDB and Cloudant", couchdb.Specs()...)
+	catalog.Add("CrateDB", cratedb.Specs()...)
+	catalog.Add("S3", s3.Specs()...)
 	return catalog
 }

@@ -1,0 +1,94 @@
+package store
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/jobscript/jobscript/interp/batch"
+	"github.com/jobscript/jobscript/interp/component"
+	"github.com/jobscript/jobscript/interp/java/lang"
+)
+
+// Ledger says what became of every row that a sink received.
+type Ledger struct {
+	Received int64
+	// Written rows are those that the server has said it stored. Unknown ones were sent, and no answer came.
+	Written, Rejected, Dropped, Unknown int64
+
+	run      *component.Run
+	rejects  *component.Rejects
+	die      bool
+	aborting bool
+}
+
+// Count declares a global variable that counts rows.
+func Count(name, doc string) component.Global {
+	return component.Global{Name: name, Type: lang.IntegerClass.Type(), Doc: doc}
+}
+
+// LedgerGlobals are the variables that [Ledger.Report] sets.
+var LedgerGlobals = []component.Global{
+	Count("NB_LINE", "The number of rows received."),
+	Count("NB_LINE_WRITTEN", "The number of rows that the server said it stored."),
+	Count("NB_LINE_REJECTED", "The number of bad rows, whether or not a reject link took them."),
+	Count("NB_LINE_UNKNOWN", "The number of rows that were sent without an answer, after a failure."),
+}
+
+// NewLedger returns the ledger of a sink whose bad rows have the given schema.
+func NewLedger(r *component.Run, schema batch.Schema, dieOnError bool) *Ledger {
+	return &Ledger{run: r, rejects: r.Rejects(schema, dieOnError), die: dieOnError}
+}
+
+// KeepsRejects reports whether bad rows go to a REJECT link.
+func (l *Ledger) KeepsRejects() bool { return l.rejects.Linked() && !l.aborting }
+
+// Aborting tells the ledger that the flow has failed, so that no link takes rows any more.
+func (l *Ledger) Aborting() { l.aborting = true }
+
+// noRow stands for a bad row that was not kept. By the time a server answers, a row's origin has lost its meaning.
+var noRow = &batch.Batch{Origin: []int64{-1}}
+
+// Refuse accounts for a bad row, and returns the error if it is fatal. which names the row. from is nil if the row
+// itself is not at hand, and it then cannot go to a reject link.
+func (l *Ledger) Refuse(from *batch.Batch, row int, which, code string, reason error) error {
+	placed := fmt.Errorf("%s: %w", which, reason)
+	switch {
+	case l.aborting:
+		if l.Dropped++; l.Dropped <= maxShown {
+			l.run.Noticef("%v", placed)
+		}
+		return nil
+	case l.die:
+		l.Rejected++
+		return l.rejects.Add(noRow, 0, placed, "", "")
+	case from != nil && l.rejects.Linked():
+		l.Rejected++
+		return l.rejects.Add(from, row, placed, code, reason.Error())
+	}
+	l.Dropped++
+	l.run.Drop(-1, placed)
+	return nil
+}
+
+const maxShown = 10
+
+// Report prints the account and sets the global variables.
+func (l *Ledger) Report() {
+	l.run.SetGlobal("NB_LINE", int32(l.Received))
+	l.run.SetGlobal("NB_LINE_WRITTEN", int32(l.Written))
+	l.run.SetGlobal("NB_LINE_REJECTED", int32(l.Rejected+l.Dropped))
+	l.run.SetGlobal("NB_LINE_UNKNOWN", int32(l.Unknown))
+	parts := []string{fmt.Sprintf("%d written", l.Written)}
+	for _, part := range []struct {
+		rows int64
+		fate string
+	}{
+		{l.Rejected, "rejected"}, {l.Dropped, "dropped"}, {l.Unknown, "unknown (sent, with no answer)"},
+		{l.Received - l.Written - l.Rejected - l.Dropped - l.Unknown, "not written"},
+	} {
+		if part.rows > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", part.rows, part.fate))
+		}
+	}
+	l.run.Noticef("%d received: %s", l.Received, strings.Join(parts, ", "))
+}

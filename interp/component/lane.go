@@ -44,7 +44,7 @@ type Traffic interface {
 	Drop(origin int64, reason error)
 	// Sequenced runs f once every earlier chunk has passed this call, and never two at once. It lets a Parallel
 	// component keep private state, such as the keys seen so far, without holding up the components after it.
-	// It returns false, without running f, if the flow has failed.
+	// A ChunkReader may call it once for each chunk. It returns false, without running f, if the flow has failed.
 	Sequenced(f func()) bool
 	// LastBatch tells the engine that a ChunkReader's next Send is its last of the chunk.
 	LastBatch()

@@ -277,7 +277,7 @@ func (l *lane) Sequenced(f func()) bool {
 	}
 	f()
 	// Otherwise the next chunk has to wait for this one's commit, since more of its batches may come.
-	if l.fedBySource && t.lastBatch {
+	if l == t.source || l.fedBySource && t.lastBatch {
 		t.announce(func() { st.sequenced = t.chunk + 1 })
 	}
 	return true

@@ -48,7 +48,7 @@ const longString = 255
 
 func appendString(dst []byte, s string) []byte {
 	if len(s) < longString-1 {
-		return append(append(dst, byte(len(s)+1)), s...)
+		return lang.AppendText(append(dst, byte(len(s)+1)), s)
 	}
 	return append(binary.LittleEndian.AppendUint32(append(dst, longString), uint32(len(s))), s...)
 }

@@ -2,12 +2,18 @@
 package components
 
 import (
+	"github.com/jobscript/jobscript/components/code"
 	"github.com/jobscript/jobscript/components/console"
 	"github.com/jobscript/jobscript/components/couchdb"
 	"github.com/jobscript/jobscript/components/cratedb"
 	"github.com/jobscript/jobscript/components/files"
 	"github.com/jobscript/jobscript/components/json"
 	"github.com/jobscript/jobscript/components/s3"
+	"github.com/jobscript/jobscript/components/control"
+	"github.com/jobscript/jobscript/components/files"
+	"github.com/jobscript/jobscript/components/json"
+	"github.com/jobscript/jobscript/components/logs"
+	"github.com/jobscript/jobscript/components/memory"
 	"github.com/jobscript/jobscript/components/textfile"
 	"github.com/jobscript/jobscript/components/transform"
 	"github.com/jobscript/jobscript/components/xml"
@@ -26,5 +32,9 @@ func All() component.Catalog {
 	catalog.Add("CouchDB and Cloudant", couchdb.Specs()...)
 	catalog.Add("CrateDB", cratedb.Specs()...)
 	catalog.Add("S3", s3.Specs()...)
+	catalog.Add("Java", code.Specs()...)
+	catalog.Add("Control", control.Specs()...)
+	catalog.Add("Logs and errors", logs.Specs()...)
+	catalog.Add("Rows in memory", memory.Specs()...)
 	return catalog
 }

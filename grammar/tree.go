@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/jobscript/jobscript/grammar/source"
 )
@@ -101,4 +102,21 @@ func (n *Node) Rows() []*Node {
 		row.Children, row.Span.End = append(row.Children, cell), cell.Span.End
 	}
 	return rows
+}
+
+// NewEntry returns an entry that the program made up, placed at its value.
+func NewEntry(key string, value source.Text) *Node {
+	return &Node{Key: key, KeySpan: value.Span, Span: value.Span, Value: value}
+}
+
+// NewBlock returns a function that the program made up.
+func NewBlock(key string, span source.Span, children ...*Node) *Node {
+	return &Node{Key: key, KeySpan: span, Span: span, IsBlock: true, Children: children}
+}
+
+// With returns a copy with more children, which override those with the same keys.
+func (n *Node) With(children ...*Node) *Node {
+	extended := *n
+	extended.Children = slices.Concat(n.Children, children)
+	return &extended
 }

@@ -146,18 +146,10 @@ func (r *itemReader) skip(*element) error { return r.children(r.skip) }
 func (r *itemReader) process(root *grammar.Node, e *element) error {
 	for _, header := range [][2]string{{"jobType", "JobType"}, {"framework", "Framework"}, {"defaultContext", "DEFAULT_CONTEXT"}} {
 		if value := e.get(header[0]); value.Value != "" {
-			root.Children = append(root.Children, entry(header[1], value))
+			root.Children = append(root.Children, grammar.NewEntry(header[1], value))
 		}
 	}
 	return r.children(func(child *element) error { return r.function(root, child, false) })
-}
-
-func entry(key string, value source.Text) *grammar.Node {
-	return &grammar.Node{Key: key, KeySpan: value.Span, Span: value.Span, Value: value}
-}
-
-func block(key string, span source.Span, children ...*grammar.Node) *grammar.Node {
-	return &grammar.Node{Key: key, KeySpan: span, Span: span, IsBlock: true, Children: children}
 }
 
 func (r *itemReader) function(parent *grammar.Node, e *element, inMapper bool) error {
@@ -167,15 +159,15 @@ func (r *itemReader) function(parent *grammar.Node, e *element, inMapper bool) e
 	} else if !known {
 		name = e.name
 	}
-	n := block(name, e.span, entries(e)...)
+	n := grammar.NewBlock(name, e.span, entries(e)...)
 	parent.Children = append(parent.Children, n)
 	settings, functions := n, n
 	switch name {
 	case "addComponent":
-		settings = block("setSettings", e.span)
-		n.Children = []*grammar.Node{block("setComponentDefinition", e.span, n.Children...), settings}
+		settings = grammar.NewBlock("setSettings", e.span)
+		n.Children = []*grammar.Node{grammar.NewBlock("setComponentDefinition", e.span, n.Children...), settings}
 	case "addParameters":
-		settings, functions = block("addElementParameters", e.span), block("addRoutinesParameters", e.span)
+		settings, functions = grammar.NewBlock("addElementParameters", e.span), grammar.NewBlock("addRoutinesParameters", e.span)
 		n.Children = []*grammar.Node{settings, functions}
 	}
 	err := r.children(func(child *element) error {
@@ -191,7 +183,7 @@ func (r *itemReader) function(parent *grammar.Node, e *element, inMapper bool) e
 		if name == "addComponent" {
 			holder = n.Children[0]
 		}
-		holder.Children = slices.Insert(holder.Children, min(1, len(holder.Children)), entry("NAME", unique.Value))
+		holder.Children = slices.Insert(holder.Children, min(1, len(holder.Children)), grammar.NewEntry("NAME", unique.Value))
 	}
 	return err
 }
@@ -202,13 +194,13 @@ func entries(e *element) []*grammar.Node {
 		key, renamed := keyOfAttribute[attr.name]
 		switch value := attr.Text; {
 		case attr.name == "posX":
-			nodes = append(nodes, entry("POSITION", source.At(value.Span, value.Value+", "+e.get("posY").Value)))
+			nodes = append(nodes, grammar.NewEntry("POSITION", source.At(value.Span, value.Value+", "+e.get("posY").Value)))
 		case attr.name == "label" && e.name == "connection":
-			nodes = append(nodes, entry("NAME", value))
+			nodes = append(nodes, grammar.NewEntry("NAME", value))
 		case !renamed:
-			nodes = append(nodes, entry(strings.ToUpper(attr.name), value))
+			nodes = append(nodes, grammar.NewEntry(strings.ToUpper(attr.name), value))
 		case key != "":
-			nodes = append(nodes, entry(key, value))
+			nodes = append(nodes, grammar.NewEntry(key, value))
 		}
 	}
 	return nodes

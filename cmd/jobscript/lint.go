@@ -17,6 +17,7 @@ import (
 	"github.com/jobscript/jobscript/grammar/source"
 	"github.com/jobscript/jobscript/interp"
 	"github.com/jobscript/jobscript/interp/engine"
+	"github.com/jobscript/jobscript/interp/workspace"
 )
 
 func init() { commands = append(commands, lintCommand) }
@@ -30,7 +31,7 @@ func lintCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			options, results := interp.Options{Catalog: components.All()}, make([]source.Diagnostics, len(files))
+			options, results := interp.Options{Catalog: components.All(), Disk: new(workspace.Disk)}, make([]source.Diagnostics, len(files))
 			var group errgroup.Group
 			group.SetLimit(runtime.GOMAXPROCS(0))
 			for i, path := range files {

@@ -37,6 +37,8 @@ type Vector struct {
 	// A Dynamic column is a vector for each of the columns in Layout. Both are empty until the columns are known.
 	Layout Schema
 	Fields []*Vector
+	// Unfilled is how many of the last fields Java has yet to give a value with addColumnValue.
+	Unfilled int
 }
 
 // StorageOf returns where a vector of type t keeps its values.
@@ -277,6 +279,32 @@ func Gathered[T any](to, from []T, rows []int32) []T {
 type Dynamic struct {
 	Vector *Vector
 	Row    int
+	owned  bool
+}
+
+// NewDynamic returns a value without columns that belongs to no batch.
+func NewDynamic() *Dynamic {
+	d := &Dynamic{Vector: NewVector(lang.DynamicClass.Type()), owned: true}
+	d.Vector.Resize(1)
+	return d
+}
+
+// Clone returns a copy that belongs to no batch.
+func (d *Dynamic) Clone() *Dynamic {
+	clone := NewDynamic()
+	clone.Vector.SetLayout(d.Vector.Layout)
+	for i, field := range clone.Vector.Fields {
+		field.Set(0, lang.Detach(d.Vector.Fields[i].Get(d.Row)))
+	}
+	return clone
+}
+
+// Detached returns a value that outlives the batch.
+func (d *Dynamic) Detached() lang.Object {
+	if d.owned {
+		return d
+	}
+	return d.Clone()
 }
 
 // JavaClass implements [lang.Instance].

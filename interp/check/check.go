@@ -3,6 +3,7 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/jobscript/jobscript/grammar"
 	"github.com/jobscript/jobscript/grammar/source"
 	"github.com/jobscript/jobscript/interp/component"
+	"github.com/jobscript/jobscript/interp/java/lang"
 	"github.com/jobscript/jobscript/interp/java/typed"
 	"github.com/jobscript/jobscript/interp/policy"
 	"github.com/jobscript/jobscript/interp/workspace"
@@ -25,6 +27,8 @@ type Options struct {
 	Set []Override
 	// Workspace finds routines and other jobs; nil means the one around the job's file.
 	Workspace *workspace.Workspace
+	// Disk, if set, lets checks with the same Catalog share the child jobs that they check.
+	Disk *workspace.Disk
 }
 
 // Override gives one setting of one component another value.
@@ -42,16 +46,30 @@ type checker struct {
 	diags    *source.Diagnostics
 	nodes    map[string]*component.Node
 	inactive map[string]bool
+	// joblets says which joblet a component or link came from.
+	joblets     map[*grammar.Node]*joblet
+	jobletRoots []*grammar.Node
+	// implied holds the components and links that job parameters stand for.
+	implied        []*grammar.Node
+	timeEverything bool
+	early          *grammar.Node // the component that starts the first chain
 }
 
 // Check returns the checked job; its Diagnostics say whether it may run.
 func Check(doc *parser.Document, options Options) *component.Job {
+	job := checkAlone(doc, options)
+	checkChildren(job)
+	return job
+}
+
+func checkAlone(doc *parser.Document, options Options) *component.Job {
 	job := &component.Job{Document: doc, Policy: options.Policy, Parameters: doc.Root.Child("addParameters").Child("addElementParameters")}
 	job.Name, job.Version = workspace.NameOf(doc.File.Name)
 	if options.Workspace == nil {
-		options.Workspace = workspace.Around(filepath.Dir(doc.File.Name))
+		options.Workspace = cmp.Or(options.Disk, new(workspace.Disk)).Around(filepath.Dir(doc.File.Name))
 	}
 	c := &checker{Options: options, job: job, root: doc.Root, diags: &job.Diagnostics, nodes: map[string]*component.Node{}, inactive: map[string]bool{}}
+	c.joblets, job.FindChild = map[*grammar.Node]*joblet{}, c.findChild
 	if doc.NotAJob {
 		c.diags.Errorf(doc.Root.KeySpan, "not-a-job", "this Studio item is not a job")
 		return job
@@ -60,7 +78,10 @@ func Check(doc *parser.Document, options Options) *component.Job {
 		c.structure(doc.Root)
 	}
 	c.header()
+	c.parameters()
+	c.expandJoblets()
 	c.contexts()
+	c.jobletContexts()
 	c.components()
 	c.connections()
 	order := c.sorted()
@@ -101,35 +122,61 @@ func (c *checker) bind(order []*component.Node) {
 		root := methodRoot(n)
 		if scopes[root] == nil {
 			scopes[root] = &typed.Scope{
-				Rows: map[string]*typed.Row{}, Variables: map[string]*typed.Variable{},
-				Context: c.job.Variables, Routines: routines, Imports: imports,
+				Variables: map[string]*typed.Variable{}, Context: c.job.Variables, Routines: routines, Imports: imports,
 			}
 		}
 		return scopes[root]
 	}
-	for _, link := range c.job.Links {
-		if link.Kind.CarriesRows() {
-			scopeOf(link.From).Rows[link.Name] = link.Row
-		}
-	}
+	rows := c.rowScopes()
 	for _, n := range order {
 		scope := *scopeOf(n)
-		scope.Component, n.Scope = n.Name, &scope
+		scope.Component, scope.Rows, n.Scope = n.Name, rows[rowScope{methodRoot(n), c.joblets[n.Syntax]}], &scope
+		if j := c.joblets[n.Syntax]; j != nil {
+			scope.Qualify = j.qualify
+		}
 		for _, lookup := range n.Inputs(component.LookupLink) {
 			n.AddRow(lookup.Name, lookup.Row)
 		}
 		c.bindNode(n)
 	}
+	for _, snippet := range c.job.Java {
+		// Only now is it known which variables later components read.
+		if snippet.PerRow && slices.ContainsFunc(snippet.Declared, func(v *typed.Variable) bool { return v.Shared }) {
+			snippet.Node.JavaEffects |= lang.WritesShared
+		}
+	}
+}
+
+// rowScope is where the name of a row holds: in one generated method, and in one joblet or outside them all.
+type rowScope struct {
+	method *component.Node
+	joblet *joblet
+}
+
+func (c *checker) rowScopes() map[rowScope]map[string]*typed.Row {
+	rows := map[rowScope]map[string]*typed.Row{}
+	for _, n := range c.job.Nodes {
+		rows[rowScope{methodRoot(n), c.joblets[n.Syntax]}] = map[string]*typed.Row{}
+	}
+	for _, link := range c.job.Links {
+		if scope := rows[rowScope{methodRoot(link.From), c.joblets[link.Syntax]}]; scope != nil && link.Kind.CarriesRows() {
+			scope[link.Name] = link.Row
+		}
+	}
+	return rows
 }
 
 func (c *checker) bindNode(n *component.Node) {
 	if n.Spec.Check != nil && c.linksFit(n) {
-		if n.Spec != dummy {
+		if n.Spec != dummy && n.Spec != port {
 			n.CheckNames()
 		}
-		n.Open = n.Spec.Check(n)
+		n.Open, n.Timed = n.Spec.Check(n), c.isTimed(n)
 	}
 	for _, link := range n.Out {
+		if c.threads(link); (link.Kind == component.Parallelize || link.Kind == component.Synchronize) && n.Spec.Role != component.Forking && n.Spec != unknown {
+			c.diags.Errorf(link.Span, "bad-link", "%s has no Parallelize or Synchronize links", n.Type)
+		}
 		if link.Kind != component.RunIf {
 			continue
 		}
@@ -156,7 +203,7 @@ var keys = map[string]string{
 	"addOutputTable": tableKeys + "REJECT REJECTINNERJOIN ISERRORREJECTTABLE ISJOINTABLEOF TABLENAME",
 	"addConnection": "TYPE NAME LINESTYLE METANAME OUTPUTID MERGEORDER SOURCE TARGET OFFSETLABEL ACTIVATE UNIQUE_NAME CONDITION " +
 		"ENABLE_PARALLEL NUMBER_PARALLEL MONITOR_CONNECTION TRACES_CONNECTION_FILTER TRACES_CONNECTION_ENABLE RESUMING_CHECKPOINT " +
-		"RESUMLABEL FAILURE_INSTRUCTIONS USEROWLABEL ABSOLUTE CONNECTIONS THRESHLODS LABEL INPUT_NAME NONE PARTITIONER DEPARTITIONER REPARTITIONER",
+		"RESUMLABEL FAILURE_INSTRUCTIONS USEROWLABEL ABSOLUTE CONNECTIONS THRESHLODS LABEL METTERLABEL INPUT_NAME NONE PARTITIONER DEPARTITIONER REPARTITIONER",
 }
 
 const tableKeys = "ID NAME EXPRESSIONFILTER ACTIVATEEXPRESSIONFILTER SIZESTATE MINIMIZED ACTIVATECONDENSEDTOOL " +

@@ -14,9 +14,7 @@ import (
 var dummy = &component.Spec{
 	Name: "dummy", Input: component.MaybeRows | component.ByName, Outputs: []component.Connector{component.Flow},
 	Traits: component.Traits{Mode: component.Parallel, Forgets: true},
-	Check: func(*component.Node) component.Opener {
-		return func(*component.Run) (component.Operator, error) { return component.PassThrough, nil }
-	},
+	Check:  component.DoNothing,
 }
 
 // unknown stands in for a component that was reported, so that its neighbours are still checked.
@@ -37,7 +35,11 @@ func (c *checker) components() {
 		if c.nodes[name.Value] != nil || c.inactive[name.Value] {
 			c.diags.Errorf(name.Span, "duplicate-name", "there is already a component named %s", name.Value)
 		} else if !name.IsBlank() {
-			c.component(c.overridden(syntax, name.Value), kind, name)
+			own := c.overridden(syntax, name.Value)
+			c.joblets[own] = c.joblets[syntax]
+			if c.component(own, kind, name); syntax == c.early {
+				c.job.First = c.nodes[name.Value]
+			}
 		}
 	}
 	for _, set := range c.Set {
@@ -56,6 +58,8 @@ func (c *checker) component(syntax *grammar.Node, kind, name source.Text) {
 	case isFalse(settings, "ACTIVATE"):
 		c.inactive[name.Value] = true
 		return
+	case spec == nil && slices.Contains(Ports, kind.Value):
+		spec = port
 	case spec == nil:
 		if spec = unknown; !kind.IsBlank() {
 			c.diags.Errorf(kind.Span, "unknown-component", "jobscript has no component %s", kind.Value).Suggest(kind.Value, c.Catalog.Names())
@@ -63,6 +67,9 @@ func (c *checker) component(syntax *grammar.Node, kind, name source.Text) {
 	}
 	n := component.NewNode(c.job, spec, name, syntax)
 	n.Type = kind.Value
+	if j := c.joblets[syntax]; j != nil {
+		n.Prefix = j.prefix
+	}
 	c.nodes[n.Name], c.job.Nodes = n, append(c.job.Nodes, n)
 }
 

@@ -26,7 +26,11 @@ var kindOfLineStyle = map[string]component.LinkKind{
 }
 
 func (c *checker) connections() {
-	names := map[string]bool{}
+	type scopedName struct {
+		joblet *joblet
+		name   string
+	}
+	names := map[scopedName]bool{}
 	for syntax := range c.root.All("addConnection") {
 		from, to := c.endpoint(syntax, "SOURCE"), c.endpoint(syntax, "TARGET")
 		if from == nil || to == nil || isFalse(syntax, "ACTIVATE") {
@@ -37,10 +41,11 @@ func (c *checker) connections() {
 			continue
 		}
 		if link.Kind.CarriesRows() {
-			if names[link.Name] {
+			name := scopedName{c.joblets[syntax], link.Name}
+			if names[name] {
 				c.diags.Errorf(link.Span, "duplicate-name", "there is already a link named %s", link.Name)
 			}
-			names[link.Name] = true
+			names[name] = true
 		}
 		from.Out, to.In, c.job.Links = append(from.Out, link), append(to.In, link), append(c.job.Links, link)
 	}
@@ -90,12 +95,16 @@ func (c *checker) endpoint(syntax *grammar.Node, key string) *component.Node {
 	return n
 }
 
+func linkKindOf(syntax *grammar.Node) (kind component.LinkKind, known bool) {
+	if kind, known = LinkTypes[syntax.Get("TYPE")]; !known {
+		kind, known = kindOfLineStyle[syntax.Get("LINESTYLE")]
+	}
+	return kind, known
+}
+
 func (c *checker) link(syntax *grammar.Node, from, to *component.Node) *component.Link {
 	connector, name, style := c.required(syntax, "TYPE"), syntax.Text("NAME"), syntax.Text("LINESTYLE")
-	kind, known := LinkTypes[connector.Value]
-	if !known {
-		kind, known = kindOfLineStyle[style.Value]
-	}
+	kind, known := linkKindOf(syntax)
 	if !known {
 		if from.Spec != unknown && to.Spec != unknown {
 			c.diags.Errorf(style.Span, "bad-link", "links with LINESTYLE %s are not supported", style.Value).About("LINESTYLE " + style.Value)

@@ -27,6 +27,15 @@ type Job struct {
 
 	Nodes []*Node // the active ones, in the order of the file
 	Links []*Link
+	// First, if set, starts the chain that runs before any other.
+	First *Node
+	// MultiThreaded runs the independent chains at the same time.
+	MultiThreaded bool
+	// Children lists the jobs that this one may run. FindChild is for [Node.Child].
+	Children  []*Child
+	FindChild func(name source.Text, id, version string) *Child
+	// Identity returns the name of the job's project, and the job's id in it.
+	Identity func() (project, id string)
 	// Java lists every piece of Java that was checked, for lint rules and the editor.
 	Java        []*Snippet
 	Diagnostics source.Diagnostics
@@ -88,6 +97,9 @@ type Link struct {
 	From, To  *Node
 	Syntax    *grammar.Node
 	Condition Value[bool] // of RunIf
+	Threads   Value[int]  // of a parallel iterate link
+	// Counted makes the engine count the link's rows in each run; Monitored also makes it post a Metered event.
+	Counted, Monitored bool
 
 	// Unused marks the columns that the target never reads; the sender need not fill them in. It may be nil.
 	Unused []bool

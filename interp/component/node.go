@@ -22,6 +22,11 @@ type Node struct {
 	Syntax *grammar.Node // addComponent
 	Span   source.Span   // of the name
 	Traits Traits
+	// Prefix is what the joblets that the component is in have put before its name.
+	Prefix string
+	// Timed says that the component's begin and end are events. Catches is the events that start a Catcher.
+	Timed   bool
+	Catches EventKind
 
 	// Schema is the main schema: the declared one, or else the input's.
 	Schema  batch.Schema

@@ -114,3 +114,8 @@ func Action(act func(*Run) error) Opener {
 		}), nil
 	}
 }
+
+// DoNothing is the Check of a component that only has links.
+func DoNothing(*Node) Opener {
+	return func(*Run) (Operator, error) { return PassThrough, nil }
+}

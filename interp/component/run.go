@@ -18,6 +18,7 @@ type Run struct {
 
 // Host is what the engine does for a running component.
 type Host interface {
+	Conductor
 	// Lookup returns the operator that has read a lookup link. If the link Reloads, it runs the lookup first.
 	Lookup(*Link) (Operator, error)
 	// Resource returns what a component has kept under a key in this run of the job, such as a connection, or nil.
@@ -70,8 +71,7 @@ func (r *Run) Swallow(err error) {
 
 // Message is what Java's getMessage would return for err.
 func Message(err error) string {
-	thrown := lang.AsThrowable(err)
-	return thrown.Message.Or(thrown.Class.Name)
+	return lang.AsThrowable(err).CauseMessage()
 }
 
 // Die is the error of a component that ends the job on purpose, with an exit code.

@@ -32,6 +32,8 @@ type Spec struct {
 	// Nulls says where the rows of a source can have nulls, for lint.
 	Nulls   Nulls
 	Example Example
+	// Implied, if set, lets job parameters add the component to a job.
+	Implied *Implied
 	// Check must touch no file, network or process. It may return nil after reporting an error.
 	Check func(*Node) Opener
 	// Family is set by the catalog.
@@ -145,6 +147,8 @@ const (
 	Prejob
 	Postjob
 	Catcher
+	// Forking starts like an Ordinary component, and has Parallelize and Synchronize links.
+	Forking
 )
 
 // Example is a small job for the reference page. A test runs it.

@@ -8,12 +8,13 @@ import (
 
 	"github.com/jobscript/jobscript/grammar/source"
 	"github.com/jobscript/jobscript/interp/component"
+	"github.com/jobscript/jobscript/interp/java/lang"
 	"github.com/jobscript/jobscript/interp/policy"
 	"github.com/jobscript/jobscript/interp/text"
 )
 
-// loadContext gives the context variables their values: the chosen context's, then params.
-func (j *jobRun) loadContext(name string, params []Param) error {
+// loadContext gives the context variables their values: the chosen context's, then params, then a parent job's values.
+func (j *jobRun) loadContext(name string, params []Param, values map[string]lang.Object) error {
 	name = cmp.Or(name, j.job.DefaultContext)
 	j.env.Job.ContextName = name
 	lenient, context := j.job.Policy.Has(policy.Context), j.env.Context
@@ -33,17 +34,23 @@ func (j *jobRun) loadContext(name string, params []Param) error {
 	}
 	for _, param := range params {
 		context.Properties.Set(param.Name, param.Value)
-		if context.Slot(param.Name) < 0 {
+		if context.Slot(param.Name) < 0 && j.depth == 0 {
 			j.warnUndeclared(param.Name)
 		}
 	}
 	for slot, v := range context.Variables {
 		raw, _ := context.Properties.Value(v.Name).(string)
-		if context.Properties.Value(v.Name) == nil || raw == "<TALEND_NULL>" {
+		if v.Secret && raw != component.NullParam {
+			j.secrets.add(raw)
+		}
+		if value, passed := values[v.Name]; passed {
+			if err := j.assign(slot, value); err != nil {
+				return err
+			}
 			continue
 		}
-		if v.Secret {
-			j.secrets.add(raw)
+		if context.Properties.Value(v.Name) == nil || raw == component.NullParam {
+			continue
 		}
 		value, err := text.ParseContext(v.Type, raw)
 		if err != nil && !lenient {

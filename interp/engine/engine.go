@@ -8,6 +8,7 @@ import (
 	"io"
 	"runtime"
 	"sync"
+	"sync/atomic"
 
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
@@ -29,7 +30,7 @@ type Options struct {
 }
 
 // Param is the text of one context variable.
-type Param struct{ Name, Value string }
+type Param = component.Param
 
 // The exit codes, besides a tDie's own.
 const (
@@ -61,21 +62,31 @@ type process struct {
 	tally   tally
 	secrets secrets
 	plans   sync.Map // of each source's *plan
+	// haltAll ends every job of the run.
+	haltAll     context.CancelCauseFunc
+	interrupted sync.Once // reports Ctrl-C
+	// refusedData says that some job failed where Talend would not have, which no trigger can make good.
+	refusedData atomic.Bool
 }
 
 // Run runs a job that passed its check. It returns an error, and runs nothing, only if the options do not fit the job.
 func Run(ctx context.Context, job *component.Job, options Options) (*Result, error) {
 	options.Threads = cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
 	options.BatchRows = cmp.Or(options.BatchRows, defaultBatchRows)
+	ctx, halt := context.WithCancelCause(ctx)
+	defer halt(nil)
 	p := &process{Process: lang.NewProcess(ctx, cmp.Or(options.Stdout, io.Discard), cmp.Or(options.Stderr, io.Discard)), options: options}
-	p.Paths, p.DryRun = options.Paths, options.DryRun
-	j, err := p.newJob(job, options.Context, options.Params)
-	if err != nil {
+	p.Paths, p.DryRun, p.haltAll = options.Paths, options.DryRun, halt
+	j := p.newJob(p.Process, halt, job)
+	if err := j.loadContext(options.Context, options.Params, nil); err != nil {
 		return nil, err
 	}
 	stopWatching := p.tally.watch(options.Watch)
-	code := j.run()
+	code := j.run().ExitCode
 	p.Finish()
+	if code == ExitOK && p.refusedData.Load() {
+		code = ExitFailed
+	}
 	stopWatching()
 	if err := p.Out.Flush(); err != nil && code == ExitOK {
 		p.printf("error: cannot write to standard output: %v\n", err)

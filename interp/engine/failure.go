@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/jobscript/jobscript/grammar/source"
 	"github.com/jobscript/jobscript/interp/component"
@@ -23,13 +24,14 @@ type Failure struct {
 	Values []string
 
 	placed bool
+	took   time.Duration // since a Timed component began
 }
 
 func (st *stage) failure(err error) *Failure {
 	if nested, ok := err.(*Failure); ok { //nolint:errorlint // one that was wrapped belongs to the wrapper
 		return nested
 	}
-	f := &Failure{Node: st.node, Err: err}
+	f := &Failure{Node: st.node, Err: err, took: time.Since(st.began)}
 	if st.Ctx.Err() != nil {
 		f.Err = errInterrupted
 		return f

@@ -234,7 +234,9 @@ func (l *lane) commit(t *turn) {
 	st.rowsIn, st.rowsOut, l.rowsIn, l.rowsOut = st.rowsIn+l.rowsIn, st.rowsOut+l.rowsOut, 0, 0
 	for _, p := range l.ports {
 		if p.rows > 0 {
-			p.sent.Add(p.rows)
+			if p.sent.Add(p.rows); p.link.Counted {
+				st.count(p.link, p.rows)
+			}
 			p.rows = 0
 		}
 	}

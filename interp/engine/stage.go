@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/policy"
@@ -19,6 +20,10 @@ type stage struct {
 	rowsIn, rowsOut int64
 	// sequenced is the first chunk that has not passed the component's Sequenced call. The schedule guards it.
 	sequenced int64
+
+	began time.Time                 // if it is Timed
+	sent  map[*component.Link]int64 // along the Counted links
+	pools map[*component.Link]*pool
 }
 
 func (s *subjob) newStage(n *component.Node) *stage {
@@ -36,6 +41,9 @@ func (st *stage) end() *Failure {
 	if failure := st.alone(st.op.End); failure != nil {
 		return failure
 	}
+	if failure := st.awaitIterations(); failure != nil {
+		return failure
+	}
 	st.close()
 	for _, global := range st.node.Spec.Globals {
 		switch global.Counts {
@@ -45,10 +53,11 @@ func (st *stage) end() *Failure {
 			st.run.SetGlobal(global.Name, int32(st.rowsOut))
 		}
 	}
-	return nil
+	return st.announceEnd()
 }
 
 func (st *stage) abort() {
+	_ = st.awaitIterations() // the subjob has its failure already
 	st.close()
 	if aborter, ok := st.op.(component.Aborter); ok {
 		if failure := st.main.guard(func() error { aborter.Abort(); return nil }); failure != nil {

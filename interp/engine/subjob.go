@@ -5,25 +5,23 @@ import (
 
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
-	"github.com/jobscript/jobscript/interp/java/lang"
 	"github.com/jobscript/jobscript/interp/java/typed"
 )
 
 // subjob is one run of one subjob, with its lookups, merges and iterations. One goroutine drives it.
 type subjob struct {
 	*jobRun
-	env     *lang.Env
 	open    []*stage // in the order they began
 	lookups map[*component.Link]component.Operator
 	cursors map[*typed.Row]*batch.Cursor
 }
 
-func newSubjob(j *jobRun, env *lang.Env) *subjob {
-	return &subjob{jobRun: j, env: env, lookups: map[*component.Link]component.Operator{}, cursors: map[*typed.Row]*batch.Cursor{}}
+func newSubjob(j *jobRun) *subjob {
+	return &subjob{jobRun: j, lookups: map[*component.Link]component.Operator{}, cursors: map[*typed.Row]*batch.Cursor{}}
 }
 
 func (s *subjob) run(start *component.Node) *Failure {
-	defer s.releaseLookups()
+	defer s.releaseLookups(func(*component.Link) bool { return true })
 	if failure := s.loadLookups(start); failure != nil {
 		return failure
 	}
@@ -59,9 +57,11 @@ func (s *subjob) keepLookup(link *component.Link, op component.Operator) {
 	s.lookups[link] = op
 }
 
-func (s *subjob) releaseLookups() {
+func (s *subjob) releaseLookups(owned func(*component.Link) bool) {
 	for link := range s.lookups {
-		s.keepLookup(link, nil)
+		if owned(link) {
+			s.keepLookup(link, nil)
+		}
 	}
 }
 
@@ -151,6 +151,9 @@ func (s *subjob) begin(n *component.Node) (*stage, *Failure) {
 		}
 	}
 	st := s.newStage(n)
+	if failure := st.announceBegin(); failure != nil {
+		return nil, failure
+	}
 	failure := st.main.guard(func() (err error) {
 		st.op, err = n.Open(st.run)
 		return err
@@ -206,23 +209,20 @@ func (s *subjob) end(st *stage) *Failure {
 
 func (s *subjob) fireTriggers(st *stage) *Failure {
 	for _, link := range st.node.Out {
-		fire := link.Kind == component.ComponentOk
+		fire := link.Kind == component.ComponentOk || link.Kind == component.Synchronize
 		if link.Kind == component.RunIf {
 			if failure := st.main.guard(func() error { fire = link.Condition.Get(st.run); return nil }); failure != nil {
 				return failure
 			}
 		}
 		if fire {
-			if failure := s.subjob(link.To.Subjob, s.env); failure != nil {
+			if failure := s.subjob(link.To.Subjob); failure != nil {
 				return failure
 			}
 		}
 	}
 	return nil
 }
-
-// iterate runs one iteration of a link.
-func (s *subjob) iterate(link *component.Link) *Failure { return s.flow(link.To) }
 
 func (s *subjob) cursor(row *typed.Row) *batch.Cursor {
 	if s.cursors[row] == nil {

@@ -1,28 +1,44 @@
-// Package workspace finds what a job refers to outside its own file: routines and other jobs.
+// Package workspace finds what a job refers to outside its own file: routines, joblets, other jobs and the project.
 package workspace
 
 import (
-	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/jobscript/jobscript/grammar/source"
-	"github.com/jobscript/jobscript/parser"
 )
+
+// Disk remembers what has been read, so that many jobs can be checked at once without reading anything twice.
+// The zero value is ready; use a new one to see changes.
+type Disk struct {
+	remembered sync.Map
+}
 
 // Workspace is the surroundings of a job's folder. It looks at the disk only when asked, and then once.
 type Workspace struct {
-	routines func() map[string]string
+	*Disk
+	folder string
 }
 
 // Around returns the workspace of the jobs in a folder.
-func Around(folder string) *Workspace {
-	return &Workspace{routines: sync.OnceValue(func() map[string]string { return findRoutines(folder) })}
+func (d *Disk) Around(folder string) *Workspace { return &Workspace{Disk: d, folder: folder} }
+
+// Around is [Disk.Around] on a new Disk.
+func Around(folder string) *Workspace { return new(Disk).Around(folder) }
+
+// Remember returns what compute returned the first time that it was asked for this key and type. compute must not
+// ask, even indirectly, for the same.
+func Remember[K comparable, T any](d *Disk, key K, compute func() T) T {
+	type typedKey struct {
+		key  K
+		kind *T
+	}
+	once, found := d.remembered.Load(typedKey{key: key})
+	if !found {
+		once, _ = d.remembered.LoadOrStore(typedKey{key: key}, sync.OnceValue(compute))
+	}
+	return once.(func() T)()
 }
 
 // NameOf returns the name and version of the job or routine in a file: load_0.2.item is load, version 0.2.
@@ -45,45 +61,21 @@ func versionOrder(text string) []int {
 	return []int{major, minor}
 }
 
-// findRoutines takes the nearest routines folder or Studio code/routines folder, at or above the job.
-func findRoutines(folder string) map[string]string {
-	absolute, _ := filepath.Abs(folder)
-	for ; absolute != filepath.Dir(absolute); folder, absolute = filepath.Join(folder, ".."), filepath.Dir(absolute) {
-		for _, candidate := range []string{"routines", filepath.Join("code", "routines")} {
-			if info, err := os.Stat(filepath.Join(folder, candidate)); err == nil && info.IsDir() {
-				return latestRoutines(filepath.Join(folder, candidate))
+func versionOf(path string) []int {
+	_, version := NameOf(path)
+	return versionOrder(version)
+}
+
+// nearest returns the first of the names that exists in the folder or one above it, or "". The path is relative if
+// the folder is.
+func (w *Workspace) nearest(names ...string) string {
+	absolute, _ := filepath.Abs(w.folder)
+	for folder := w.folder; absolute != filepath.Dir(absolute); folder, absolute = filepath.Join(folder, ".."), filepath.Dir(absolute) {
+		for _, name := range names {
+			if _, err := os.Stat(filepath.Join(folder, name)); err == nil {
+				return filepath.Join(folder, name)
 			}
 		}
 	}
-	return nil
+	return ""
 }
-
-func latestRoutines(folder string) map[string]string {
-	paths := map[string]string{}
-	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error { // what cannot be read is reported as missing
-		if err == nil && entry.IsDir() && entry.Name() == "system" {
-			return fs.SkipDir // Talend's own routines, which are built in
-		}
-		if ext := filepath.Ext(path); ext == ".java" || ext == ".item" {
-			name, version := NameOf(path)
-			if _, other := NameOf(paths[name]); paths[name] == "" || slices.Compare(versionOrder(version), versionOrder(other)) > 0 {
-				paths[name] = path
-			}
-		}
-		return nil
-	})
-	return paths
-}
-
-// Routine returns the source of a user routine, or nil.
-func (w *Workspace) Routine(name string) *source.File {
-	path := w.routines()[name]
-	if path == "" {
-		return nil
-	}
-	file, _ := parser.ReadFile(path)
-	return file
-}
-
-// Routines lists the user routines.
-func (w *Workspace) Routines() []string { return slices.Sorted(maps.Keys(w.routines())) }

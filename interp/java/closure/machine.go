@@ -49,6 +49,21 @@ func (m *Machine) Store(u *typed.Unit, target *batch.Cursor, column int) func() 
 	return m.marked(u.Expr, columnCell(u.Expr.Info().Type, target, column).Store(m.newFrame().expr(u.Expr)))
 }
 
+// StoreAll is Store for each column that has an expression, in order.
+func (m *Machine) StoreAll(units []*typed.Unit, target *batch.Cursor) func() {
+	var stores []func()
+	for column, u := range units {
+		if u != nil {
+			stores = append(stores, m.Store(u, target, column))
+		}
+	}
+	return func() {
+		for _, store := range stores {
+			store()
+		}
+	}
+}
+
 // Fill compiles an expression into a loop over the first n rows of a vector. The loop keeps *row current, so that
 // cursors can follow it and a failure can be placed.
 func (m *Machine) Fill(u *typed.Unit, row *int) func(v *batch.Vector, from, to int) {

@@ -1,6 +1,7 @@
 package jdk
 
 import (
+	"iter"
 	"time"
 
 	"github.com/jobscript/jobscript/interp/java/dates"
@@ -61,8 +62,8 @@ func defineProperties[R any](m *lang.Members, mapOf func(R) lang.Map) {
 	})).ReadOnly()
 }
 
-// synchronizeContext copies the typed variables to the texts, as Talend's method of that name does.
-func synchronizeContext(_ *lang.Env, c *lang.Context) {
+// SynchronizeContext copies the typed variables to the texts, as Talend's method of that name does.
+func SynchronizeContext(_ *lang.Env, c *lang.Context) {
 	for slot, variable := range c.Variables {
 		switch value := c.Get(slot).(type) {
 		case nil:
@@ -78,7 +79,7 @@ func synchronizeContext(_ *lang.Env, c *lang.Context) {
 func defineContext(m *lang.Members) {
 	texts := func(c *lang.Context) lang.Map { return c.Properties }
 	defineProperties(m, texts)
-	m.Method("void synchronizeContext()", lang.Do1(synchronizeContext)).Describe("Copies the variables to the texts that getProperty reads.")
+	m.Method("void synchronizeContext()", lang.Do1(SynchronizeContext)).Describe("Copies the variables to the texts that getProperty reads.")
 	m.Method("Object get(Object key)", lang.Fn2(func(c *lang.Context, key notNull) lang.Object { return valueAt(texts(c), key) })).ReadOnly()
 	m.Method("boolean containsKey(Object key)", lang.Fn2(func(c *lang.Context, key notNull) bool { return hasKey(texts(c), key) })).ReadOnly()
 	m.Method("int size()", lang.Fn1(func(c *lang.Context) int32 { return int32(texts(c).Len()) })).ReadOnly()
@@ -88,4 +89,15 @@ func defineContext(m *lang.Members) {
 	m.Method("Set<Entry<Object,Object>> entrySet()", lang.Fn1(func(c *lang.Context) *mapView { return viewOf(texts(c), entriesPart) }))
 	m.Method("Object put(Object key, Object value)", lang.Fn3(func(c *lang.Context, key, value notNull) lang.Object { return texts(c).Put(key, value) }))
 	m.Method("Object remove(Object key)", lang.Fn2(func(c *lang.Context, key notNull) lang.Object { return texts(c).Remove(key) }))
+}
+
+// ContextTexts walks the texts of a context in the order of its propertyNames.
+func ContextTexts(c *lang.Context) iter.Seq2[string, string] {
+	return func(yield func(name, text string) bool) {
+		for name, text := range newMap(hashtableClass, 0).putAll(c.Properties).Entries() {
+			if !yield(lang.ToString(name), lang.ToString(text)) {
+				return
+			}
+		}
+	}
 }

@@ -45,6 +45,11 @@ func NewProcess(ctx context.Context, stdout, stderr io.Writer) *Process {
 	return p
 }
 
+// Spawn returns a process with its own static state, which prints to the same streams.
+func (p *Process) Spawn(ctx context.Context) *Process {
+	return &Process{Ctx: ctx, Out: p.Out, Err: p.Err, Paths: p.Paths, DryRun: p.DryRun}
+}
+
 // Static returns the process's one value of type T, such as the table of sequences. T guards itself against threads.
 func Static[T any](p *Process) *T {
 	key := (*T)(nil)

@@ -47,6 +47,9 @@ type Func struct {
 // Constructor is the Name of every constructor.
 const Constructor = "<init>"
 
+// FieldPrefix starts the Name of a method without parameters that Java reads as an instance field.
+const FieldPrefix = "."
+
 // Param is one parameter of a Func.
 type Param struct {
 	Name string

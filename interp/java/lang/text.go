@@ -187,5 +187,8 @@ func Detach(o Object) Object {
 	if text, ok := o.(string); ok {
 		return strings.Clone(text)
 	}
+	if view, ok := o.(interface{ Detached() Object }); ok {
+		return view.Detached()
+	}
 	return o
 }

@@ -62,6 +62,17 @@ func (t *Throwable) String() string {
 	return t.Class.Name
 }
 
+// CauseMessage is the first message along the causes, or else the name of the class.
+func (t *Throwable) CauseMessage() string {
+	const maxCauses = 10 // as in Talend; causes may form a loop
+	for cause, i := t, 0; cause != nil && i < maxCauses; cause, i = cause.Cause, i+1 {
+		if cause.Message.Valid {
+			return cause.Message.V
+		}
+	}
+	return t.Class.Name
+}
+
 // AsThrowable returns the Java exception inside err, or a plain Exception with err's text.
 func AsThrowable(err error) *Throwable {
 	if thrown, ok := errors.AsType[*Throwable](err); ok {

@@ -41,6 +41,7 @@ func (c *checker) creation(syntax *java.Creation, at Range) Expr {
 
 func (c *checker) unqualifiedCall(name Range, syntax *java.Arguments, at Range) Expr {
 	if host := c.scope.Host[name.Text()]; host != nil {
+		c.hosted = slices.Clone(c.locals)
 		return c.apply([]*lang.Func{host}, nil, lang.ObjectType, c.arguments(syntax), name, at)
 	}
 	classes := c.staticImports(name.Text())

@@ -26,6 +26,8 @@ type Scope struct {
 	Component string
 	// InRowLoop allows continue outside a loop.
 	InRowLoop bool
+	// Qualify, if set, is applied to each String literal. Inside a joblet it gives keys of globalMap their prefix.
+	Qualify func(string) string
 }
 
 // Unit is a checked expression or list of statements.
@@ -87,7 +89,8 @@ func CheckProgram(parts []source.Text, scope *Scope, diags *source.Diagnostics) 
 	c.attempt(func() {
 		syntax, err := java.ParseProgram(c.source.Text, 0)
 		c.failOn(err)
-		u.Body, u.Declared = c.statements(syntax.Statements), c.locals
+		u.Body = c.statements(syntax.Statements)
+		u.Declared = append(c.locals, c.hosted...)
 	})
 	return c.finish(u)
 }
@@ -107,7 +110,8 @@ type checker struct {
 	failed  bool
 	depth   int
 	locals  []*Variable
-	targets []target // the enclosing loops, switches and labels
+	hosted  []*Variable // those in scope at the last call of a host function, which is where rows leave
+	targets []target    // the enclosing loops, switches and labels
 	jumps   Jump
 	routine *Routine
 	method  *Method

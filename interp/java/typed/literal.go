@@ -18,6 +18,8 @@ func (c *checker) literal(text string, at Range, negated bool) *Const {
 		return constant(nil, at)
 	case text == "true" || text == "false":
 		return constant(text == "true", at)
+	case text[0] == '"' && c.scope.Qualify != nil:
+		return constant(c.scope.Qualify(c.unescape(text, at)), at)
 	case text[0] == '"':
 		return constant(c.unescape(text, at), at)
 	case text[0] == '\'':

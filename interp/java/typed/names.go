@@ -131,6 +131,9 @@ func (c *checker) member(x operand, name, at Range) operand {
 			if e := c.staticField(t.Class, field, at); e != nil {
 				return valueOperand(e)
 			}
+			if getters := t.Class.Members().Funcs[lang.FieldPrefix+field]; len(getters) > 0 {
+				return valueOperand(c.apply(getters, x.expr, t, nil, name, at))
+			}
 		}
 		panic(c.stop(name, "unresolved-name", "%s has no field %s; a method needs ()", t, field))
 	case x.class == nil:

@@ -46,6 +46,8 @@ type Traffic interface {
 	// component keep private state, such as the keys seen so far, without holding up the components after it.
 	// A ChunkReader may call it once for each chunk. It returns false, without running f, if the flow has failed.
 	Sequenced(f func()) bool
+	// MayDefer reports whether nobody could tell if the component held its rows back until its input has ended.
+	MayDefer() bool
 	// LastBatch tells the engine that a ChunkReader's next Send is its last of the chunk.
 	LastBatch()
 }

@@ -42,6 +42,13 @@ type Splitter interface {
 	NewReader(*Lane) ChunkReader
 }
 
+// Deferrer is a Parallel component that may hold rows back until its input ends, if [Lane.MayDefer] allows it. If it
+// has, it is then run as a source, before its End.
+type Deferrer interface {
+	Splitter
+	HasDeferred() bool
+}
+
 // ChunkReader reads chunks for one thread.
 type ChunkReader interface {
 	// Claim takes the next chunk of the input, or returns false at its end. No two run at once.

@@ -260,6 +260,8 @@ func (l *lane) Stopped() bool {
 
 func (l *lane) Recycles() bool { return l.stage.planOf(l.stage.node).recycles }
 
+func (l *lane) MayDefer() bool { return !l.turn.rowByRow && !triggersBefore(l.stage.node) }
+
 func (l *lane) LastBatch() { l.turn.lastBatch = true }
 
 func (l *lane) Drop(origin int64, reason error) {

@@ -84,6 +84,14 @@ func isSerial(n *component.Node) bool {
 	return n.Traits.Mode != component.Parallel || n.JavaEffects.Has(ordered)
 }
 
+// triggersBefore reports whether a component of n's subjob that may end before n does starts another subjob then.
+func triggersBefore(n *component.Node) bool {
+	after := Segment(n)
+	return slices.ContainsFunc(n.Job.Links, func(l *component.Link) bool {
+		return (l.Kind == component.ComponentOk || l.Kind == component.RunIf) && l.From.Subjob == n.Subjob && !slices.Contains(after, l.From)
+	})
+}
+
 // lookupsUnder lists the load-once lookups of the flows that root drives or that merge with them, in the job's order.
 func lookupsUnder(root *component.Node) []*component.Link {
 	var links []*component.Link

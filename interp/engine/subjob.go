@@ -182,6 +182,8 @@ func (s *subjob) end(st *stage) *Failure {
 		if failure := s.beginAfter(n); failure != nil {
 			return failure
 		}
+	}
+	if deferrer, ok := st.op.(component.Deferrer); n.Traits.Blocks || ok && deferrer.HasDeferred() {
 		if failure := st.pump(); failure != nil {
 			return failure
 		}

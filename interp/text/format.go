@@ -21,7 +21,7 @@ func NewFormatter(column *batch.Column, options Options) Formatter {
 	if options.Thousands+options.Decimal != "" && (kind.IsNumeric() && kind != lang.KindChar || kind == lang.KindDecimal) {
 		plain := NewFormatter(column, Options{NoExponent: true})
 		return func(dst []byte, v *batch.Vector, row int) []byte {
-			return group(dst, plain(make([]byte, 0, 32), v, row), options)
+			return AppendGrouped(dst, plain(make([]byte, 0, 32), v, row), options)
 		}
 	}
 	switch kind {
@@ -103,8 +103,8 @@ func dateFormatter(pattern string) Formatter {
 	}
 }
 
-// group appends a plain number with the advanced separators.
-func group(dst, number []byte, options Options) []byte {
+// AppendGrouped appends a plain number with the advanced separators.
+func AppendGrouped(dst, number []byte, options Options) []byte {
 	whole, fraction, hasPoint := bytes.Cut(number, []byte{'.'})
 	for i, digit := range whole {
 		if i > 0 && (len(whole)-i)%3 == 0 && whole[i-1]-'0' <= 9 {

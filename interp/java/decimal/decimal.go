@@ -73,6 +73,12 @@ func ValueOfFloat(v float64) (Decimal, error) {
 	}
 	var scratch [32]byte
 	size := math.Abs(v)
+	// Up to fifteen digits, the first decimal that gives v back is the shortest.
+	for scale := 1; scale <= 6 && size >= 1e-3 && size < 1e7; scale++ {
+		if unscaled := math.RoundToEven(v * float64(powers[scale])); unscaled/float64(powers[scale]) == v {
+			return New(int64(unscaled), int32(scale)), nil
+		}
+	}
 	if size == 0 || size >= 1e-3 && size < 1e7 {
 		text := strconv.AppendFloat(scratch[:0], v, 'f', -1, 64)
 		if v == math.Trunc(v) {

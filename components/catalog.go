@@ -14,6 +14,7 @@ import (
 	"github.com/jobscript/jobscript/components/json"
 	"github.com/jobscript/jobscript/components/logs"
 	"github.com/jobscript/jobscript/components/memory"
+	"github.com/jobscript/jobscript/components/group"
 	"github.com/jobscript/jobscript/components/textfile"
 	"github.com/jobscript/jobscript/components/transform"
 	"github.com/jobscript/jobscript/components/xml"
@@ -36,5 +37,6 @@ func All() component.Catalog {
 	catalog.Add("Control", control.Specs()...)
 	catalog.Add("Logs and errors", logs.Specs()...)
 	catalog.Add("Rows in memory", memory.Specs()...)
+	catalog.Add("Sorting and grouping", group.Specs()...)
 	return catalog
 }

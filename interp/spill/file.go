@@ -24,8 +24,8 @@ type File struct {
 
 // extent is a block of whole records in a file.
 type extent struct {
-	at   int64
-	size int
+	at            int64
+	size, records int
 }
 
 // NewFile returns an empty file, which is closed when the space is.

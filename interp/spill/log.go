@@ -2,11 +2,11 @@ package spill
 
 // Log is a sequence of records in a file. One thread appends to it, and then any number read it.
 type Log struct {
-	file    *File
-	blocks  []extent
-	buffer  []byte
-	records int
-	full    int // the size at which the buffer is written
+	file             *File
+	blocks           []extent
+	buffer           []byte
+	records, written int
+	full             int // the size at which the buffer is written
 }
 
 // NewLog returns an empty log.
@@ -25,14 +25,20 @@ func (l *Log) appendWhole(record []byte) {
 
 func (l *Log) added() {
 	if l.records++; len(l.buffer) >= l.full {
-		l.blocks, l.buffer = append(l.blocks, l.file.write(l.buffer)), l.buffer[:0]
+		l.write()
 	}
+}
+
+func (l *Log) write() {
+	block := l.file.write(l.buffer)
+	block.records, l.written = l.records-l.written, l.records
+	l.blocks, l.buffer = append(l.blocks, block), l.buffer[:0]
 }
 
 // Flush writes what is buffered. Call it before reading.
 func (l *Log) Flush() {
 	if len(l.buffer) > 0 {
-		l.blocks = append(l.blocks, l.file.write(l.buffer))
+		l.write()
 	}
 	l.buffer = nil
 }
@@ -46,6 +52,7 @@ func (l *Log) Source() Source { return &logSource{file: l.file, blocks: l.blocks
 type logSource struct {
 	file   *File
 	blocks []extent
+	sent   int64
 }
 
 func (s *logSource) Claim(c *Chunk) bool {
@@ -53,6 +60,7 @@ func (s *logSource) Claim(c *Chunk) bool {
 		return false
 	}
 	block := s.blocks[0]
+	c.First, s.sent = s.sent, s.sent+int64(block.records)
 	s.blocks, c.fetch = s.blocks[1:], func(data []byte) []byte { return s.file.read(data, block) }
 	return true
 }
@@ -76,8 +84,8 @@ func (s *Space) NewPartitions() *Partitions {
 	return p
 }
 
-// MaxDepth is how often a partition that is still too large can be divided again.
-const MaxDepth = 32 / partitionBits
+// MaxDepth is how often records can be divided. It takes the low 24 bits of their hashes.
+const MaxDepth = 4
 
 // Of returns the partition of a hash. Each depth uses other bits, from the lowest up.
 func (p *Partitions) Of(hash uint64, depth int) *Log {
@@ -89,4 +97,18 @@ func (p *Partitions) Flush() {
 	for _, log := range p.Logs {
 		log.Flush()
 	}
+}
+
+// copyOf writes a source's records to a new log.
+func (f *File) copyOf(source Source) *Log {
+	log := f.NewLog()
+	var chunk Chunk
+	for source.Claim(&chunk) {
+		chunk.Load()
+		for i, key := range chunk.Keys {
+			log.Append(key, chunk.Values[i])
+		}
+	}
+	log.Flush()
+	return log
 }

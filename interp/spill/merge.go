@@ -15,11 +15,7 @@ func (s *Space) Merge(logs []*Log) Source {
 		file, groups := s.NewFile(), slices.Collect(slices.Chunk(logs, fanIn))
 		logs = make([]*Log, len(groups))
 		for i, group := range groups {
-			logs[i] = file.NewLog()
-			for m := newMerger(s, group); m.top().record != nil; m.advance() {
-				logs[i].appendWhole(m.top().record)
-			}
-			logs[i].Flush()
+			logs[i] = file.copyOf(newMerger(s, group))
 		}
 	}
 	return newMerger(s, logs)
@@ -53,6 +49,7 @@ type merger struct {
 	space   *Space
 	cursors []cursor
 	losers  []int
+	sent    int64
 }
 
 func newMerger(s *Space, logs []*Log) *merger {
@@ -108,8 +105,8 @@ func (m *merger) advance() {
 
 func (m *merger) Claim(c *Chunk) bool {
 	m.space.stopIfInterrupted()
-	c.data, c.fetch = c.data[:0], nil
-	for records := 0; records < chunkRecords && len(c.data) < chunkBytes && m.top().record != nil; records++ {
+	c.data, c.fetch, c.First = c.data[:0], nil, m.sent
+	for ; m.sent < c.First+chunkRecords && len(c.data) < chunkBytes && m.top().record != nil; m.sent++ {
 		c.data = append(c.data, m.top().record...)
 		m.advance()
 	}

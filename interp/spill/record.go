@@ -41,6 +41,8 @@ type Source interface {
 type Chunk struct {
 	// Keys and Values have an item for each record once Load has run. They are views into the chunk.
 	Keys, Values [][]byte
+	// First is how many records came before the chunk.
+	First int64
 
 	data []byte
 	// fetch, if set, gets the records. It is the part of the work that needs no turn.

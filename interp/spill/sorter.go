@@ -153,6 +153,9 @@ func (s *Sorter) Sorted() Source {
 	return s.space.Merge(s.runs)
 }
 
+// Into ends the input, and writes the records in order to a new log.
+func (s *Sorter) Into(f *File) *Log { return f.copyOf(s.Sorted()) }
+
 // sorted is the records of a sorter that never spilled.
 type sorted struct {
 	*Sorter
@@ -165,6 +168,7 @@ func (s *sorted) Claim(c *Chunk) bool {
 		size += s.rest[n].size()
 	}
 	claimed := s.rest[:n]
+	c.First = int64(len(s.entries.Items) - len(s.rest))
 	s.rest, c.fetch = s.rest[n:], func(data []byte) []byte {
 		for some := range slices.Chunk(claimed, warmed) {
 			warm(s.data.Items, some)

@@ -1,0 +1,75 @@
+package group
+
+import (
+	"github.com/jobscript/jobscript/interp/batch"
+	"github.com/jobscript/jobscript/interp/rows"
+	"github.com/jobscript/jobscript/interp/spill"
+)
+
+// keyer makes the keys of a batch on one thread.
+type keyer struct {
+	spill.Keys
+	// ignoreScale makes 1.0 and 1.00 the same key.
+	ignoreScale bool
+
+	key     []byte
+	vectors []*batch.Vector
+}
+
+// load makes a key of some columns of each row.
+func (k *keyer) load(in *batch.Batch, columns []int) {
+	k.vectors = pickColumns(k.vectors, in, columns)
+	k.loadVectors(k.vectors, in.Len())
+}
+
+func (k *keyer) loadVectors(vectors []*batch.Vector, n int) {
+	switch k.Reset(); {
+	case len(vectors) == 1 && vectors[0].Storage == batch.InStrings:
+		k.AppendStrings(vectors[0].Strings[:n], vectors[0].Null)
+	case len(vectors) == 1 && vectors[0].Storage == batch.InInts:
+		k.AppendInts(vectors[0].Ints[:n], vectors[0].Null)
+	default:
+		key := k.key
+		for row := range n {
+			key = key[:0]
+			for _, v := range vectors {
+				key = rows.AppendKey(key, v, row, k.ignoreScale)
+			}
+			k.Append(key)
+		}
+		k.key = key
+	}
+}
+
+func pickColumns(reuse []*batch.Vector, in *batch.Batch, columns []int) []*batch.Vector {
+	reuse = reuse[:0]
+	for _, column := range columns {
+		reuse = append(reuse, in.Cols[column])
+	}
+	return reuse
+}
+
+// encoded is the rows of a batch as bytes, on their way to a file.
+type encoded struct {
+	data []byte
+	ends []int
+}
+
+func (e *encoded) load(codec *rows.Codec, columns []*batch.Vector, n int) {
+	e.data, e.ends = e.data[:0], append(e.ends[:0], 0)
+	for row := range n {
+		e.data = codec.AppendRow(e.data, columns, row)
+		e.ends = append(e.ends, len(e.data))
+	}
+}
+
+func (e *encoded) row(row int) []byte { return e.data[e.ends[row]:e.ends[row+1]] }
+
+// decode makes b the encoded rows. Its strings are views into them, and its origins count from first.
+func decode(codec *rows.Codec, values [][]byte, b *batch.Batch, first int64) {
+	b.Resize(len(values))
+	for row, value := range values {
+		codec.ReadRow(value, b.Cols, row)
+		b.Origin[row] = first + int64(row)
+	}
+}

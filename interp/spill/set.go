@@ -1,0 +1,210 @@
+package spill
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"math/bits"
+
+	"github.com/jobscript/jobscript/interp/batch"
+)
+
+// Set numbers distinct keys in the order of their arrival, and keeps some words of state next to each.
+type Set struct {
+	space *Space
+	// A slot is the top half of a hash, then the key's number plus one. Its position follows from its top bits, so
+	// growing reads no key.
+	slots   *Array[uint64]
+	shift   uint
+	entries *Array[uint64] // for each key, the packed key and its state
+	long    *Array[byte]
+	stride  int
+	size    int
+}
+
+const (
+	keyWords   = 2
+	firstSlots = 16
+	numberMask = 1<<32 - 1
+)
+
+// NewSet returns an empty set with that many words of state for each key.
+func (s *Space) NewSet(words int) *Set {
+	return &Set{space: s, slots: NewArray[uint64](s), entries: NewArray[uint64](s), long: NewArray[byte](s), stride: keyWords + words}
+}
+
+// Len is the number of keys.
+func (s *Set) Len() int { return s.size }
+
+// States returns the state of all keys: that of key i starts at i*stride. It is valid until the next Add.
+func (s *Set) States() (words []uint64, stride int) {
+	return s.entries.Items[min(keyWords, len(s.entries.Items)):], s.stride
+}
+
+// State returns the state of one key, which starts as zeros. It is valid until the next Add.
+func (s *Set) State(number int) []uint64 {
+	return s.entries.Items[number*s.stride+keyWords : (number+1)*s.stride]
+}
+
+func (s *Set) slotsFor(more int) int {
+	slots := max(len(s.slots.Items), firstSlots)
+	for (s.size+more)*8 > slots*5 {
+		slots *= 2
+	}
+	return slots
+}
+
+// Fits reports whether the space has room for that many more keys.
+func (s *Set) Fits(more int) bool {
+	need := more * s.stride * 8
+	if slots := s.slotsFor(more); slots > len(s.slots.Items) {
+		need += slots * 8
+	}
+	return s.size+more < math.MaxInt32 && s.space.Fits(int64(need))
+}
+
+func (s *Set) grow(size int) {
+	old := *s.slots
+	*s.slots = Array[uint64]{space: s.space}
+	slots := s.slots.Extend(size)
+	s.shift = uint(64 - bits.TrailingZeros(uint(size)))
+	for _, slot := range old.Items {
+		if slot != 0 {
+			at := int(slot >> s.shift)
+			for slots[at] != 0 {
+				at = (at + 1) & (size - 1)
+			}
+			slots[at] = slot
+		}
+	}
+	old.Free()
+}
+
+// Add puts keys in the set, and returns the number of each, reusing the memory of numbers.
+func (s *Set) Add(keys *Keys, numbers []int32) []int32 {
+	n := len(keys.packed)
+	if size := s.slotsFor(n); size > len(s.slots.Items) {
+		s.grow(size)
+	}
+	numbers = batch.Resized(numbers[:0], n)
+	for from := 0; from < n; from += warmed {
+		to := min(from+warmed, n)
+		s.warm(keys.Hashes[from:to], numbers[from:to])
+		s.add(keys, from, numbers[from:to])
+	}
+	return numbers
+}
+
+// warm reads the first slot of each hash, and then the entry that it names, so that the cache misses overlap.
+//
+//go:noinline
+func (s *Set) warm(hashes []uint64, scratch []int32) (sum uint64) {
+	slots, entries, shift, stride := s.slots.Items, s.entries.Items, s.shift&63, s.stride
+	if s.size == 0 {
+		return 0
+	}
+	for i, hash := range hashes {
+		slot := slots[hash>>shift]
+		number := int32(slot) - 1
+		if (slot^hash)>>32 != 0 {
+			number = 0
+		}
+		scratch[i] = max(number, 0)
+	}
+	for _, number := range scratch {
+		at := int(number) * stride
+		sum += entries[at] + entries[at+stride-1]
+	}
+	return sum
+}
+
+func (s *Set) add(keys *Keys, from int, numbers []int32) {
+	slots, shift := s.slots.Items, s.shift&63
+	for i := range numbers {
+		key, hash := keys.packed[from+i], keys.Hashes[from+i]
+		for at := int(hash >> shift); ; at = (at + 1) & (len(slots) - 1) {
+			slot := slots[at]
+			if (slot^hash)>>32 == 0 && slot != 0 {
+				number := int32(slot) - 1
+				if known := s.key(int(number)); known.head == key.head && (known.tail == key.tail && !key.isLong() || s.sameLong(known, key, keys)) {
+					numbers[i] = number
+					break
+				}
+			} else if slot == 0 {
+				numbers[i] = int32(s.size)
+				s.insert(key, keys)
+				slots[at] = hash&^numberMask | uint64(s.size)
+				break
+			}
+		}
+	}
+}
+
+func (s *Set) key(number int) packed {
+	entry := s.entries.Items[number*s.stride:]
+	return packed{entry[0], entry[1]}
+}
+
+func (s *Set) sameLong(known, key packed, keys *Keys) bool {
+	return known.isLong() && key.isLong() && bytes.Equal(known.bytesIn(s.long.Items), key.bytesIn(keys.long))
+}
+
+func (s *Set) insert(key packed, keys *Keys) {
+	if key.isLong() {
+		text := key.bytesIn(keys.long)
+		key.tail = longMark | uint64(len(s.long.Items))
+		stored := s.long.Extend(4 + len(text))
+		binary.LittleEndian.PutUint32(stored, uint32(len(text)))
+		copy(stored[4:], text)
+	}
+	entry := s.entries.Extend(s.stride)
+	entry[0], entry[1] = key.head, key.tail
+	s.size++
+}
+
+// Save writes each key with its state to flushed partitions. describe may append more about a key, and returns the hash
+// that chooses its partition.
+func (s *Set) Save(to *Partitions, depth int, describe func(saved []byte, state []uint64, hash uint64) ([]byte, uint64)) {
+	var key, value []byte
+	for number := range s.size {
+		key, value = s.key(number).save(key[:0], s.long.Items), value[:0]
+		for _, word := range s.State(number) {
+			value = binary.LittleEndian.AppendUint64(value, word)
+		}
+		var route uint64
+		value, route = describe(value, s.State(number), s.key(number).hash())
+		to.Of(route, depth).Append(key, value)
+	}
+	to.Flush()
+}
+
+// Restore adds the keys of one partition that Save wrote. more, unless nil, gets what describe appended.
+func (s *Set) Restore(from *Log, more func(state []uint64, saved []byte)) {
+	var (
+		chunk   Chunk
+		keys    Keys
+		numbers []int32
+	)
+	for source := from.Source(); source.Claim(&chunk); {
+		chunk.Load()
+		keys.Restore(chunk.Keys)
+		numbers = s.Add(&keys, numbers)
+		for i, saved := range chunk.Values {
+			state := s.State(int(numbers[i]))
+			for j := range state {
+				state[j], saved = binary.LittleEndian.Uint64(saved), saved[8:]
+			}
+			if more != nil {
+				more(state, saved)
+			}
+		}
+	}
+}
+
+// Free empties the set and gives its memory back.
+func (s *Set) Free() {
+	s.slots.Free()
+	s.entries.Free()
+	s.long.Free()
+	s.size = 0
+}

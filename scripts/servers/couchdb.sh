@@ -39,7 +39,8 @@ INI
 start_couchdb "$DIR/couchdb-other"
 export JOBSCRIPT_TEST_COUCHDB_OTHER=http://admin:couch-secret@127.0.0.1:$couchdb_port
 start_couchdb "$DIR/couchdb"
-export JOBSCRIPT_TEST_COUCHDB=http://admin:couch-secret@127.0.0.1:$couchdb_port JOBSCRIPT_TEST_COUCHDB_PORT=$couchdb_port
+export JOBSCRIPT_TEST_COUCHDB=http://admin:couch-secret@127.0.0.1:$couchdb_port
+export JOBSCRIPT_TEST_COUCHDB_PORT=$couchdb_port JOBSCRIPT_TEST_COUCHDB_PASSWORD=couch-secret
 
 for couchdb_url in "$JOBSCRIPT_TEST_COUCHDB" "$JOBSCRIPT_TEST_COUCHDB_OTHER"; do
   curl -fs -o /dev/null --retry 120 --retry-delay 1 --retry-all-errors "$couchdb_url/_replicator" ||

@@ -87,7 +87,9 @@ func (p *jsonPath) addStep(text string) error {
 			if slices.ContainsFunc(step, func(key any) bool { _, named := key.(string); return named }) {
 				return errors.New("give each key a column of its own")
 			}
-		case jp.Child, jp.Nth, jp.Wildcard, jp.Slice, *jp.Filter:
+		case jp.Wildcard:
+			return p.addStep("*")
+		case jp.Child, jp.Nth, jp.Slice, *jp.Filter:
 		default:
 			return fmt.Errorf("%s is not an index, slice or filter", text)
 		}

@@ -44,6 +44,7 @@ type Node struct {
 	kind                    kind
 	started                 bool // its start tag has been written
 	wrapped                 bool // the document is JSON that needed a root
+	inherited               bool // the attribute repeats an ancestor's namespace
 }
 
 func (n *Node) children() iter.Seq[*Node] {

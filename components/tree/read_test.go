@@ -84,7 +84,9 @@ func TestLimits(t *testing.T) {
 	for i := range 40 {
 		laughs += fmt.Sprintf(`<!ENTITY e%d "&e%d;&e%[2]d;">`, i+1, i)
 	}
-	nested := func(open, end string, depth int) string { return strings.Repeat(open, depth) + strings.Repeat(end, depth) }
+	nested := func(open, end string, depth int) string {
+		return strings.Repeat(open, depth) + strings.Repeat(end, depth)
+	}
 	for _, c := range []struct {
 		parse      func(string) (*Document, error)
 		text, want string

@@ -45,7 +45,8 @@ func (n *Node) withNamespaces() *Node {
 			if alone == n {
 				alone = nodes.copy(n)
 			}
-			nodes.setAttribute(alone, a.name, a.text)
+			inherited := nodes.node(attributeNode, a.name, a.text)
+			inherited.inherited, inherited.next, alone.attributes = true, alone.attributes, inherited
 		}
 	}
 	return alone
@@ -87,10 +88,21 @@ func (s Style) appendNode(text []byte, n *Node, depth int) []byte {
 			text = append(text, '\n')
 		}
 	case textNode:
-		if s.Trim {
-			return s.escape(text, strings.Join(strings.FieldsFunc(n.text, isSpace), " "), false)
+		return s.appendText(text, n)
+	}
+	return text
+}
+
+// appendText pads the text beside an element with a space, as dom4j's pretty printer does.
+func (s Style) appendText(text []byte, n *Node) []byte {
+	content, pads := n.text, s.Indent && !s.Plain && n.text != ""
+	if s.Trim {
+		if content = strings.Join(strings.FieldsFunc(content, isSpace), " "); pads && n.prev != nil && isSpace(rune(n.text[0])) {
+			text = append(text, ' ')
 		}
-		return s.escape(text, n.text, false)
+	}
+	if text = s.escape(text, content, false); pads && n.next != nil && isSpace(rune(n.text[len(n.text)-1])) {
+		text = append(text, ' ')
 	}
 	return text
 }
@@ -132,7 +144,7 @@ func (s Style) appendTag(text []byte, n *Node, depth int) (_ []byte, declares bo
 		for a := n.attributes; a != nil; a = a.next {
 			if isNamespace(a.name) == (pass == 0) {
 				text = append(append(append(text, ' '), a.name...), '=', '"')
-				text, declares = append(s.escape(text, a.text, true), '"'), declares || pass == 0
+				text, declares = append(s.escape(text, a.text, true), '"'), declares || pass == 0 && !a.inherited
 			}
 		}
 	}

@@ -122,7 +122,7 @@ func checkProlog(n *component.Node, style tree.Style, wanted bool) func(*compone
 	switch {
 	case !wanted:
 	case n.Flag("XSL_VALID"):
-		first, second, format = n.String("XSL_TYPE"), n.String("XSL_HREF"), `<?xml-stylesheet type="%s" href="%s"?>`
+		first, second, format = n.String("XSL_HREF"), n.String("XSL_TYPE"), `<?xml-stylesheet href="%s" type="%s"?>`
 	case n.Flag("DTD_VALID"):
 		first, second, format = n.String("DTD_NAME"), n.String("DTD_SYSTEMID"), `<!DOCTYPE %s SYSTEM "%s">`
 	}

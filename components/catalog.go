@@ -7,11 +7,13 @@ import (
 	"github.com/jobscript/jobscript/components/control"
 	"github.com/jobscript/jobscript/components/couchdb"
 	"github.com/jobscript/jobscript/components/cratedb"
+	"github.com/jobscript/jobscript/components/delimited"
 	"github.com/jobscript/jobscript/components/files"
 	"github.com/jobscript/jobscript/components/group"
 	"github.com/jobscript/jobscript/components/json"
 	"github.com/jobscript/jobscript/components/logs"
 	"github.com/jobscript/jobscript/components/memory"
+	"github.com/jobscript/jobscript/components/mapper"
 	"github.com/jobscript/jobscript/components/s3"
 	"github.com/jobscript/jobscript/components/textfile"
 	"github.com/jobscript/jobscript/components/transform"
@@ -23,6 +25,8 @@ import (
 func All() component.Catalog {
 	catalog := component.Catalog{}
 	catalog.Add("Console", console.Specs()...)
+	catalog.Add("Delimited", delimited.Specs()...)
+	catalog.Add("Mapper", mapper.Specs()...)
 	catalog.Add("Rows", transform.Specs()...)
 	catalog.Add("Files", files.Specs()...)
 	catalog.Add("Text files", textfile.Specs()...)

@@ -37,6 +37,7 @@ type File struct {
 	file     *os.File // nil on a dry run, and once closed
 	target   string   // Path with its symbolic links followed
 	aside    bool
+	closed   bool
 	cutBack  bool
 	baseSize int64
 }
@@ -155,14 +156,23 @@ func (f *File) describe(err error) error {
 	return lang.NewThrowable(lang.IOException, "cannot write %s: %v", f.Path, err)
 }
 
-// Commit closes the file and puts it in its place.
-func (f *File) Commit() error {
-	if f.file == nil {
+// Close ends the writing early, so that many files can wait for their Commit without holding descriptors.
+func (f *File) Close() error {
+	if f.file == nil || f.closed {
 		return nil
 	}
+	f.closed = true
+	return f.describe(f.file.Close())
+}
+
+// Commit closes the file and puts it in its place.
+func (f *File) Commit() error {
 	// Closing comes first because a network file system may report a failed write only then.
-	err := f.file.Close()
-	if err == nil && f.aside {
+	err := f.Close()
+	if err != nil || f.file == nil {
+		return err
+	}
+	if f.aside {
 		err = os.Rename(f.file.Name(), f.target)
 	}
 	if err == nil {

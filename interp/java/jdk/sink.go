@@ -296,3 +296,12 @@ func definePrinter(m *lang.Members, class *lang.Class) {
 		}
 	}
 }
+
+// WriterOf returns an OutputStream as a Go writer, for a component that writes to one.
+func WriterOf(env *lang.Env, stream lang.Object) (w io.Writer, ok bool) {
+	s, ok := stream.(*sink)
+	if ok && s.standardStream(env) != nil {
+		return s.standardStream(env), true
+	}
+	return s, ok
+}

@@ -100,6 +100,14 @@ func Apply(f *lang.Func, e Expr) Expr {
 	return &Call{Node: Node{f.Result, e.Info().Range}, Func: f, Args: []Expr{e}}
 }
 
+// Widen converts a number to a wider primitive type, for an [Adapter]. It leaves any other expression as it is.
+func Widen(e Expr, to *lang.Type) Expr {
+	if from := e.Info().Type.Kind; from != to.Kind && widens(from, to.Kind) {
+		return convert(e, to)
+	}
+	return e
+}
+
 // maxDepth bounds recursion over chains that need no brackets, such as a + b + c or else if.
 const maxDepth = 5000
 

@@ -28,7 +28,8 @@ var contextLoad = &component.Spec{
 		component.Flag("DIEONERROR", false, "Fails on a report at the level Error."),
 		component.Flag("PRINT_OPERATIONS", false, "Prints each name and value. Secrets are masked."),
 	},
-	Input: component.Rows,
+	Input:   component.Rows | component.ByName,
+	Outputs: flow,
 	Globals: []component.Global{
 		{Name: "NB_LINE", Type: lang.IntegerClass.Type(), Doc: "The number of names read."},
 		{Name: "KEY_NOT_INCONTEXT", Type: lang.StringType, Doc: "The names that the context lacked, with commas between."},
@@ -67,7 +68,7 @@ type contextLoader struct {
 }
 
 func checkContextLoad(n *component.Node) component.Opener {
-	if len(n.Input.Schema) < 2 {
+	if len(n.Schema) < 2 {
 		n.Errorf(n.Span, "schema-mismatch", "%s needs two columns, a name and a value", n.Name)
 	}
 	disabled := map[string]bool{"Error": n.Flag("DISABLE_ERROR"), "Warning": n.Flag("DISABLE_WARNINGS"), "Info": n.Flag("DISABLE_INFO")}
@@ -78,7 +79,7 @@ func checkContextLoad(n *component.Node) component.Opener {
 		return ""
 	}
 	settings := contextLoader{
-		formats:  text.Formatters(n.Input.Schema, text.Options{}),
+		formats:  text.Formatters(n.Schema, text.Options{}),
 		newLevel: level("LOAD_NEW_VARIABLE"), unsetLevel: level("NOT_LOAD_OLD_VARIABLE"), die: n.Flag("DIEONERROR"), print: n.Flag("PRINT_OPERATIONS"),
 	}
 	return func(r *component.Run) (component.Operator, error) {
@@ -96,6 +97,14 @@ func (l *contextLoader) cell(in *batch.Batch, column int) lang.Opt[string] {
 }
 
 func (l *contextLoader) Process(in *batch.Batch) error {
+	err := l.load(in)
+	if err == nil {
+		l.run.Main.Send(in)
+	}
+	return err
+}
+
+func (l *contextLoader) load(in *batch.Batch) error {
 	context, key, value := l.run.Env.Context, l.cell(in, 0), l.cell(in, 1)
 	name := lang.Trim(key.Or("null"))
 	slot := context.Slot(name)

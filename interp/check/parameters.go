@@ -74,12 +74,13 @@ func (c *checker) withProjectValues(implied *component.Implied) *grammar.Node {
 	if !isTrue(&merged, implied.Switch) {
 		return &merged
 	}
-	at, project := merged.Child(implied.Switch).KeySpan, c.Workspace.Project()
-	if project.Err != nil {
-		c.diags.Errorf(at, "unreadable", "the job uses the project's settings, but talend.project cannot be read: %v", project.Err)
+	at := merged.Child(implied.Switch).KeySpan
+	settings, err := c.Workspace.Project().Settings(implied.Section)
+	if err != nil {
+		c.diags.Errorf(at, "unreadable", "the job uses the project's settings, but talend.project cannot be read: %v", err)
 	}
 	merged.Children = slices.Clip(merged.Children)
-	for _, p := range project.Settings[implied.Section] {
+	for _, p := range settings {
 		merged.Children = append(merged.Children, grammar.NewEntry(p.Name, source.At(at, p.Value)))
 	}
 	return &merged

@@ -78,8 +78,8 @@ func newPID() string {
 func (j *jobRun) run() component.Outcome {
 	defer j.closeResources()
 	j.post(component.Event{Kind: component.Timed})
-	if j.job.First != nil {
-		j.chain(j.job.First)
+	if refused := j.refusedData.Load(); j.job.First != nil && j.chain(j.job.First) && !refused && j.refusedData.Load() {
+		return j.outcome() // rather than work with a context that was meant to be replaced
 	}
 	j.chains(component.Prejob)
 	j.settle(j.deliver(component.Timed))

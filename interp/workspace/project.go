@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/xml"
 	"os"
@@ -15,10 +16,9 @@ const ProjectFile = "talend.project"
 type Project struct {
 	// Root is the folder that holds talend.project or process; "" if the job is in no project.
 	Root, Name string
-	// Settings holds the project-wide values of job parameters, by the element of talend.project that they are in.
-	Settings map[string][]Parameter
-	// Err says that talend.project cannot be read.
-	Err error
+
+	text []byte
+	err  error
 }
 
 // Parameter is one project-wide setting.
@@ -46,33 +46,43 @@ func (w *Workspace) Project() *Project {
 // defaultProject is the name that Studio proposes.
 const defaultProject = "LOCAL_PROJECT"
 
+// readProject decodes only the elements that it needs, since the file is mostly the state of Studio's palette.
 func readProject(path string) *Project {
-	var file struct {
-		Project struct {
-			Name     string `xml:"technicalLabel,attr"`
-			Sections []struct {
-				XMLName    xml.Name
-				Parameters []Parameter `xml:"parameters>elementParameter"`
-			} `xml:",any"`
+	text, err := os.ReadFile(path)
+	p := &Project{Root: filepath.Dir(path), Name: defaultProject, text: text, err: err}
+	for decoder := xml.NewDecoder(bytes.NewReader(text)); ; {
+		token, err := decoder.RawToken()
+		if err != nil {
+			return p
+		}
+		if tag, ok := token.(xml.StartElement); ok && tag.Name.Local == "Project" {
+			p.Name = cmp.Or(attribute(tag.Attr, "technicalLabel"), p.Name)
+			return p
 		}
 	}
-	p := &Project{Root: filepath.Dir(path), Settings: map[string][]Parameter{}, Err: readXML(path, &file)}
-	p.Name = cmp.Or(file.Project.Name, defaultProject)
-	for _, section := range file.Project.Sections {
-		if len(section.Parameters) > 0 {
-			p.Settings[section.XMLName.Local] = section.Parameters
-		}
-	}
-	return p
 }
 
-// readXML takes an empty file as one that says nothing.
-func readXML[T any](path string, into *T) error {
-	text, err := os.ReadFile(path)
-	if err != nil || strings.TrimSpace(string(text)) == "" {
-		return err
+// Settings returns the project-wide values of job parameters that one element of talend.project holds.
+func (p *Project) Settings(element string) ([]Parameter, error) {
+	at := bytes.Index(p.text, []byte("<"+element))
+	if at < 0 {
+		return nil, p.err
 	}
-	return xml.Unmarshal(text, into)
+	var section struct {
+		Parameters []Parameter `xml:"parameters>elementParameter"`
+	}
+	err := xml.Unmarshal(p.text[at:], &section)
+	return section.Parameters, err
+}
+
+// attribute ignores those with a prefix, such as xmi:id.
+func attribute(attributes []xml.Attr, name string) string {
+	for _, a := range attributes {
+		if a.Name == (xml.Name{Local: name}) {
+			return a.Value
+		}
+	}
+	return ""
 }
 
 // Properties is what Studio keeps about an item in the file beside it. A script has none.
@@ -96,13 +106,10 @@ func (d *Disk) Properties(path string) Properties {
 				Deleted bool `xml:"deleted,attr"`
 			}
 		}
-		_ = readXML(stem+".properties", &file) // without it, the item is still found by its name
-		properties := Properties{Deleted: file.ItemState.Deleted}
-		for _, attribute := range file.Property.Attributes {
-			if attribute.Name == (xml.Name{Local: "id"}) { // not xmi:id
-				properties.ID = attribute.Value
-			}
+		// Without the file, the item is still found by its name.
+		if text, err := os.ReadFile(stem + ".properties"); err != nil || xml.Unmarshal(text, &file) != nil {
+			return Properties{}
 		}
-		return properties
+		return Properties{ID: attribute(file.Property.Attributes, "id"), Deleted: file.ItemState.Deleted}
 	})
 }

@@ -2,6 +2,7 @@ package textfile
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/jobscript/jobscript/components/internal/example"
 	"github.com/jobscript/jobscript/components/internal/fixedwidth"
@@ -98,9 +99,13 @@ func (p *positionalInput) begin(r *component.Run) (component.Operator, error) {
 		s.split = splitEvery(width, new(ruler))
 	}
 	fields = fields[:min(len(fields), len(p.trims))]
+	var blank sync.Once
 	s.newParser = func() rowParser {
 		own, values := ruler, []string(nil)
 		return func(out *batch.Batch, row int, line string) (err error) {
+			if s.bounds.skipsEmpty && lang.Trim(line) == "" {
+				blank.Do(func() { r.Noticef("%s has a row of only spaces, which is read as a row of empty fields", s.name) })
+			}
 			if values, err = own.Cut(values[:0], line, fields); err != nil {
 				return err
 			}

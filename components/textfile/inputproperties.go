@@ -1,6 +1,7 @@
 package textfile
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 
@@ -113,6 +114,7 @@ func parseProperties(content []byte, mode, wanted string) (found []property, err
 		}
 		return found, nil
 	}
+	content = bytes.ReplaceAll(content, []byte("\r"), []byte("\n")) // the library does not end a line at a lone CR
 	file, err := ini.LoadSources(ini.LoadOptions{IgnoreInlineComment: true, IgnoreContinuation: true, PreserveSurroundedQuote: true}, content)
 	if err != nil {
 		return nil, err

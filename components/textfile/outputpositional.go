@@ -163,6 +163,9 @@ func (w *positionalLane) Process(in *batch.Batch) error {
 
 func (w *positionalLane) Commit(cut int64) error {
 	written, _ := w.spool.Take(cut)
+	if len(written) == 0 { // as after End, when the file is closed
+		return nil
+	}
 	_, err := w.file.Write(written)
 	return err
 }

@@ -69,7 +69,7 @@ func checkFileCompare(n *component.Node) component.Opener {
 			same := first == second
 			message := messages[same].Get(r)
 			if r.SetGlobal("DIFFERENCE", same); prints {
-				fmt.Fprintln(r.Env.Out, message)
+				_, _ = fmt.Fprintln(r.Env.Out, message)
 			}
 			values := map[string]lang.Object{
 				"file": a.given, "file_ref": b.given, "moment": lang.Date{Millis: time.Now().UnixMilli()}, "job": r.Env.Job.Name,

@@ -72,7 +72,7 @@ func checkFileUnarchive(n *component.Node) component.Opener {
 			absolute := into.Absolute(r.Env)
 			for i, e := range u.entries {
 				if prints {
-					fmt.Fprintln(r.Env.Out, "Source file  : "+e.name)
+					_, _ = fmt.Fprintln(r.Env.Out, "Source file  : "+e.name)
 				}
 				r.SetGlobal("CURRENT_FILE", path.Base(e.name))
 				if r.SetGlobal("CURRENT_FILEPATH", absolute.Child(e.name).String()); !iterate(r, i) {

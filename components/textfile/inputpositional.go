@@ -1,9 +1,14 @@
 package textfile
 
 import (
+	"bufio"
+	"errors"
+	"io"
 	"slices"
 	"sync"
+	"unicode/utf8"
 
+	"github.com/jobscript/jobscript/components/delimited"
 	"github.com/jobscript/jobscript/components/internal/example"
 	"github.com/jobscript/jobscript/components/internal/fixedwidth"
 	"github.com/jobscript/jobscript/components/internal/separators"
@@ -96,7 +101,13 @@ func (p *positionalInput) begin(r *component.Run) (component.Operator, error) {
 		for _, field := range fields {
 			width += field.Width
 		}
-		s.split = splitEvery(width, new(ruler))
+		if width == 0 || width > delimited.MaxRowSize {
+			s.Abort()
+			return nil, errors.New("without a ROWSEPARATOR, every field needs a width")
+		}
+		s.scan = func(content io.Reader) rowScanner {
+			return &widthScanner{reader: bufio.NewReaderSize(content, max(width*utf8.UTFMax, 1<<16)), ruler: ruler, width: width}
+		}
 	}
 	fields = fields[:min(len(fields), len(p.trims))]
 	var blank sync.Once

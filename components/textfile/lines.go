@@ -2,7 +2,6 @@ package textfile
 
 import (
 	"bufio"
-	"bytes"
 	"io"
 	"unicode/utf8"
 
@@ -10,12 +9,9 @@ import (
 	"github.com/jobscript/jobscript/interp/java/lang"
 )
 
-// maxRow bounds a row, so that a wrong separator cannot make one row of a huge file.
-const maxRow = 256 << 20
-
 // line is a row of a file, before it is parsed.
 type line struct {
-	text   []byte
+	text   string
 	number int64
 }
 
@@ -27,15 +23,21 @@ type window struct {
 	headerSkipsEmpty bool
 }
 
-// lines yields the rows within the window, each valid until the next. It ends early if the scanner fails.
-func (w window) lines(scanner *bufio.Scanner) func() (line, bool) {
-	var number int64
+// rowScanner cuts a stream into rows of one field each.
+type rowScanner interface {
+	Next() bool
+	Fields() []string
+	Line() int64
+	Err() error
+}
+
+// lines yields the rows within the window. It ends early if the scanner fails.
+func (w window) lines(scanner rowScanner) func() (line, bool) {
 	var held []line // the rows that may turn out to be the footer
 	return func() (line, bool) {
-		for w.limit != 0 && scanner.Scan() {
-			number++
-			next := line{scanner.Bytes(), number}
-			empty := w.skipsEmpty && len(next.text) == 0
+		for w.limit != 0 && scanner.Next() {
+			next := line{scanner.Fields()[0], scanner.Line()}
+			empty := w.skipsEmpty && next.text == ""
 			if w.header > 0 && (!empty || !w.headerSkipsEmpty) {
 				w.header--
 				continue
@@ -44,7 +46,7 @@ func (w window) lines(scanner *bufio.Scanner) func() (line, bool) {
 				continue
 			}
 			if w.footer > 0 {
-				if held = append(held, line{bytes.Clone(next.text), number}); len(held) <= w.footer {
+				if held = append(held, next); len(held) <= w.footer {
 					continue
 				}
 				next, held = held[0], held[1:]
@@ -56,65 +58,32 @@ func (w window) lines(scanner *bufio.Scanner) func() (line, bool) {
 	}
 }
 
-// splitAt ends rows at a separator. As in Talend, "\n" stands for LF, CR LF and CR alike.
-func splitAt(separator string) bufio.SplitFunc {
-	return func(data []byte, atEnd bool) (int, []byte, error) {
-		at, size := bytes.Index(data, lang.Bytes(separator)), len(separator)
-		if separator == "\n" {
-			searched := data
-			if at >= 0 {
-				searched = data[:at]
-			}
-			switch cr := bytes.IndexByte(searched, '\r'); {
-			case cr < 0:
-			case cr == at-1:
-				at, size = cr, 2
-			case cr < len(data)-1 || atEnd:
-				at = cr
-			}
-		}
-		switch {
-		case at >= 0 && size > 0:
-			return at + size, data[:at], nil
-		case atEnd && len(data) > 0:
-			return len(data), data, nil
-		}
-		return 0, nil, nil
+// widthScanner cuts rows that have no separator, but a fixed width.
+type widthScanner struct {
+	reader *bufio.Reader
+	ruler  fixedwidth.Ruler
+	width  int
+	row    [1]string
+	number int64
+	err    error
+}
+
+func (s *widthScanner) Next() bool {
+	ahead, err := s.reader.Peek(s.width * utf8.UTFMax)
+	if err != nil && err != io.EOF {
+		s.err = err
 	}
-}
-
-// splitEvery cuts rows of a fixed width.
-func splitEvery(width int, ruler *fixedwidth.Ruler) bufio.SplitFunc {
-	return func(data []byte, atEnd bool) (int, []byte, error) {
-		size := ruler.Prefix(lang.View(data), width)
-		switch {
-		case len(data) == 0 || len(data)-size < utf8.UTFMax && !atEnd:
-			return 0, nil, nil
-		case size == 0:
-			return 0, nil, fixedwidth.ErrSplit
-		}
-		return size, data[:size], nil
+	size := s.ruler.Prefix(lang.View(ahead), s.width)
+	if size == 0 && len(ahead) > 0 {
+		s.err = fixedwidth.ErrSplit
 	}
+	s.row[0], s.number = string(ahead[:size]), s.number+1
+	_, _ = s.reader.Discard(size) // it has been peeked at
+	return size > 0 && s.err == nil
 }
 
-// failFast ends a scan at a read error. A Scanner would first pass off the torn row as the last one.
-type failFast struct {
-	io.Reader
-	err error
-}
+func (s *widthScanner) Fields() []string { return s.row[:] }
 
-func (f *failFast) Read(p []byte) (int, error) {
-	n, err := f.Reader.Read(p)
-	if err != io.EOF {
-		f.err = err
-	}
-	return n, err
-}
+func (s *widthScanner) Line() int64 { return s.number }
 
-func newScanner(in io.Reader, size int64, split bufio.SplitFunc) *bufio.Scanner {
-	reader := &failFast{Reader: in}
-	scanner := bufio.NewScanner(reader)
-	scanner.Buffer(make([]byte, min(max(size+1, 512), 1<<16)), maxRow)
-	scanner.Split(func(data []byte, atEnd bool) (int, []byte, error) { return split(data, atEnd && reader.err == nil) })
-	return scanner
-}
+func (s *widthScanner) Err() error { return s.err }

@@ -2,13 +2,13 @@ package textfile
 
 import (
 	"archive/zip"
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 
+	"github.com/jobscript/jobscript/components/delimited"
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/charset"
 	"github.com/jobscript/jobscript/interp/component"
@@ -66,14 +66,14 @@ type lineSource struct {
 	run       *component.Run
 	charset   *charset.Charset
 	rowEnd    string
-	split     bufio.SplitFunc
+	scan      func(io.Reader) rowScanner
 	newParser func() rowParser
 
 	file    *infile.File
 	name    string
 	bounds  window
 	members []*zip.File // those that are still to be read
-	scanner *bufio.Scanner
+	scanner rowScanner
 	next    func() (line, bool)
 	rows    int64
 }
@@ -81,7 +81,10 @@ type lineSource struct {
 // open opens the file. The caller sets newParser, which is called for each thread.
 func (in *lineInput) open(r *component.Run) (*lineSource, error) {
 	s := &lineSource{lineInput: in, run: r, charset: in.encoding.Get(r), rowEnd: in.separator.Get(r), name: in.path.Get(r), bounds: in.window}
-	s.bounds.header, s.bounds.footer, s.bounds.limit, s.split = in.header.Get(r), in.footer.Get(r), in.limit.Or(r, -1), splitAt(s.rowEnd)
+	s.bounds.header, s.bounds.footer, s.bounds.limit = in.header.Get(r), in.footer.Get(r), in.limit.Or(r, -1)
+	s.scan = func(content io.Reader) rowScanner {
+		return delimited.NewScanner(content, delimited.Dialect{Row: s.rowEnd})
+	}
 	var err error
 	if s.file, err = infile.Open(r, s.name, in.die); s.file == nil || !in.zipped {
 		return s, err
@@ -103,9 +106,7 @@ func (s *lineSource) advance() (line, bool, error) {
 			if next, found := s.next(); found {
 				return next, true, nil
 			}
-			if err := s.scanner.Err(); errors.Is(err, bufio.ErrTooLong) {
-				return line{}, false, fmt.Errorf("%s has a row of more than %d MiB: check ROWSEPARATOR", s.name, maxRow>>20)
-			} else if err != nil || !s.zipped {
+			if err := s.scanner.Err(); err != nil || !s.zipped {
 				return line{}, false, err
 			}
 		}
@@ -119,7 +120,7 @@ func (s *lineSource) advance() (line, bool, error) {
 			}
 			content, s.members = member, s.members[1:]
 		}
-		s.scanner = newScanner(infile.Text(content, s.name, s.charset, s.run.Env.Policy), s.file.Size(), s.split)
+		s.scanner = s.scan(infile.Text(content, s.name, s.charset, s.run.Env.Policy))
 		s.next = s.bounds.lines(s.scanner)
 	}
 	return line{}, false, nil

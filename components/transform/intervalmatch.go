@@ -7,7 +7,6 @@ import (
 	"github.com/jobscript/jobscript/components/internal/example"
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
-	"github.com/jobscript/jobscript/interp/java/lang"
 )
 
 func intervalMatch() *component.Spec {
@@ -53,14 +52,12 @@ func checkIntervalMatch(n *component.Node) component.Opener {
 	bound := func(name string) int {
 		column, searched := lookupColumn(n.Settings, name, link), &n.Input.Schema[value]
 		if column >= 0 && batch.StorageOf(link.Schema[column].Type) != batch.StorageOf(searched.Type) {
-			n.Invalid(name, "%s is %s, but %s is %s", link.Schema[column].Name, link.Schema[column].TypeID(), searched.Name, searched.TypeID())
+			sameKind(n.Settings, name, &link.Schema[column], searched)
 		}
 		return column
 	}
 	low, high, withLow, withHigh := bound("LOOKUP_MIN"), bound("LOOKUP_MAX"), n.Flag("LOOKUP_MIN_BOUNDS"), n.Flag("LOOKUP_MAX_BOUNDS")
-	if from, to := &link.Schema[returned], &n.Schema[result]; from.Type.Kind != to.Type.Kind && to.Type.Class != lang.ObjectClass {
-		n.Invalid("LOOKUP_COLUMN", "%s is %s, but LOOKUP is %s", from.Name, from.TypeID(), to.TypeID())
-	}
+	fits(n.Settings, "LOOKUP_COLUMN", &link.Schema[returned], &n.Schema[result])
 	fetch := holdLookup(n, link)
 	carry := n.NewCarry(n.Input.Schema, n.Schema, func(i int) int {
 		if i == result {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
+	"github.com/jobscript/jobscript/interp/java/lang"
 )
 
 // lookupLink returns the one lookup link of a component, or nil after reporting an error.
@@ -49,4 +50,17 @@ func holdLookup(n *component.Node, link *component.Link) func(*component.Run) (*
 		held, _ := op.(reference)
 		return held.Batch, err
 	}
+}
+
+// sameKind reports whether two columns hold the same kind of value, and an error at the setting if they do not.
+func sameKind(s component.Settings, name string, a, b *batch.Column) bool {
+	if a.Type.Kind != b.Type.Kind {
+		s.Invalid(name, "%s is %s, but %s is %s", a.Name, a.TypeID(), b.Name, b.TypeID())
+	}
+	return a.Type.Kind == b.Type.Kind
+}
+
+// fits is sameKind for a column that is copied to another.
+func fits(s component.Settings, name string, from, to *batch.Column) bool {
+	return to.Type.Class == lang.ObjectClass || sameKind(s, name, from, to)
 }

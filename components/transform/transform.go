@@ -14,7 +14,7 @@ func Specs() []*component.Spec {
 	return []*component.Spec{
 		filterRow(), filterColumns(), unite(), replicate(), replace(), replaceList(), convertType(), sampleRow(), splitRow(),
 		intervalMatch(), memorizeRows(), schemaComplianceCheck(),
-		normalize(), extractDelimitedFields(), extractRegexFields(), extractPositionalFields(),
+		joinRows(), normalize(), extractDelimitedFields(), extractRegexFields(), extractPositionalFields(),
 	}
 }
 

@@ -235,10 +235,10 @@ func (j *joiner) prepare(in *batch.Batch) {
 	for _, v := range j.values {
 		v.Resize(j.defaults + 1)
 	}
-	j.table.Read(join.None, nil, j.values, j.defaults)
+	j.prober.Read(j.table, join.None, j.values, j.defaults)
 	for row, ref := range j.refs {
 		if ref != join.None {
-			j.table.Read(ref, j.prober.Key(row), j.values, row)
+			j.prober.Read(j.table, ref, j.values, row)
 		}
 	}
 }
@@ -255,7 +255,7 @@ func (j *joiner) first(run *component.Run, main int) (join.Ref, int) {
 	if j.link.Reloads {
 		ref = j.reload(run)
 	}
-	j.table.Read(ref, j.prober.Key(0), j.values, 0)
+	j.prober.Read(j.table, ref, j.values, 0)
 	return ref, 0
 }
 

@@ -151,8 +151,8 @@ func (p *mapper) join(index int, rejected bool) {
 
 func (p *mapper) joinAll(index int, ref join.Ref, row int) {
 	j := p.joiners[index]
-	for ; ref != join.None && !p.lane.Stopped(); ref = j.table.Next(ref) {
-		j.table.Read(ref, j.prober.Key(row), j.values, row)
+	for ; ref != join.None && !p.lane.Stopped(); ref = j.prober.Next(j.table, ref) {
+		j.prober.Read(j.table, ref, j.values, row)
 		if j.row = row; j.passes == nil || j.passes() {
 			p.join(index+1, false)
 		} else if j.inner || !j.allRows {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/rows"
+	"github.com/jobscript/jobscript/interp/spill"
 )
 
 // Prober looks keys up on one thread. Its zero value is ready.
@@ -14,12 +15,19 @@ type Prober struct {
 	hashes []uint64
 	refs   []Ref
 	warm   uint64
+
+	// For a table on disk.
+	finder spill.Finder
+	heads  []head
 }
 
 // Find returns the first match of each of the first n rows of keys, or None. The result is valid until the next call.
 func (p *Prober) Find(t *Table, keys []*batch.Vector, n int) []Ref {
 	p.encode(t, keys, n)
 	p.hashes, p.refs = batch.Resized(p.hashes[:0], n), batch.Resized(p.refs[:0], n)
+	if t.onDisk != nil {
+		return p.findOnDisk(t)
+	}
 	hashes, refs, slots, warm := p.hashes, p.refs, t.slots, p.warm
 	for row := range hashes {
 		hashes[row] = hash(p.Key(row))
@@ -72,18 +80,27 @@ func (t *Table) search(h uint64, key []byte) Ref {
 }
 
 // Next returns the next match after ref, or None.
-func (t *Table) Next(ref Ref) Ref {
+func (p *Prober) Next(t *Table, ref Ref) Ref {
 	if t.Match != All {
 		return None
+	}
+	if t.onDisk != nil {
+		_, next := p.readOnDisk(t, ref)
+		return next
 	}
 	return Ref(binary.LittleEndian.Uint64(t.at(ref)))
 }
 
-// Read decodes the Values of a match into a row of vectors; None gives type defaults. key is the one that was found.
-// The strings are views into the table, which never changes.
-func (t *Table) Read(ref Ref, key []byte, values []*batch.Vector, row int) {
+// Read decodes the Values of a match into a row of vectors; None gives type defaults. Of the keys of the last Find,
+// the match is that of the same row. The strings are views into memory that never changes.
+func (p *Prober) Read(t *Table, ref Ref, values []*batch.Vector, row int) {
+	if ref != None && t.onDisk != nil {
+		encoded, _ := p.readOnDisk(t, ref)
+		t.codec.ReadRow(encoded, values, row)
+		return
+	}
 	if ref != None {
-		t.codec.ReadRow(t.at(ref)[t.keyOffset()+len(key):], values, row)
+		t.codec.ReadRow(t.at(ref)[t.keyOffset()+len(p.Key(row)):], values, row)
 		return
 	}
 	for i, v := range values {

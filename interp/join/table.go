@@ -1,7 +1,7 @@
 // Package join is the lookup table behind tMap and tJoin.
 //
 // Rows are kept as bytes, in load order, with an open-addressing index over them. A whole batch is probed at once, in
-// passes, so that its cache misses overlap.
+// passes, so that its cache misses overlap. A table that outgrows the memory budget moves to an index on disk.
 package join
 
 import (
@@ -13,6 +13,7 @@ import (
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
 	"github.com/jobscript/jobscript/interp/rows"
+	"github.com/jobscript/jobscript/interp/spill"
 )
 
 // Match says which of the rows with one key are found.
@@ -38,6 +39,9 @@ func (l Layout) Load(n *component.Node, link *component.Link) {
 	n.Lookup(link, component.Traits{Mode: component.Parallel, Forgets: true}, func(r *component.Run) (component.Operator, error) {
 		t := l.Empty()
 		t.threads = r.Limits().Threads
+		if !link.Reloads { // a cache of reloaded tables outlives the engine's hold on them
+			t.space = spill.Open(r.Context(), r.Limits())
+		}
 		return t, nil
 	})
 	n.ReadsOnly(link, append(l.Keys[:len(l.Keys):len(l.Keys)], l.Values...)...)
@@ -79,6 +83,9 @@ type Table struct {
 	// slots hold 24 bits of hash above a Ref.
 	slots    []uint64
 	dynamics map[int]batch.Schema
+
+	space  *spill.Space
+	onDisk *spill.Index
 }
 
 type entry struct {
@@ -169,7 +176,18 @@ func (l *loader) Process(in *batch.Batch) error {
 func (l *loader) Commit(cut int64) error {
 	t := l.table
 	text, ends := l.spool.Take(cut)
+	if l.dynamics != nil {
+		t.dynamics = l.dynamics
+	}
 	start := 0
+	if !t.makeRoom(len(text), len(ends)) {
+		for i, end := range ends {
+			t.addToDisk(text[start:end], l.entries[i])
+			start = end
+		}
+		l.entries = l.entries[:0]
+		return nil
+	}
 	for i, end := range ends {
 		block, size := t.blocks[len(t.blocks)-1], end-start
 		if len(t.blocks) == 1 || cap(block)-len(block) <= size {
@@ -183,14 +201,16 @@ func (l *loader) Commit(cut int64) error {
 	if len(ends) > 0 {
 		t.entries, t.count = append(t.entries, l.entries[:len(ends)]), t.count+len(ends)
 	}
-	if l.entries = make([]entry, 0, len(ends)+len(ends)/8); l.dynamics != nil {
-		t.dynamics = l.dynamics
-	}
+	l.entries = make([]entry, 0, len(ends)+len(ends)/8)
 	return nil
 }
 
 // End builds the index. Each thread fills its own range of slots, so rows with one key stay in load order.
 func (t *Table) End() error {
+	if t.onDisk != nil {
+		t.onDisk.Finish()
+		return nil
+	}
 	for i, block := range t.blocks {
 		t.blocks[i] = block[:cap(block)]
 	}
@@ -207,7 +227,9 @@ func (t *Table) End() error {
 			t.insert(e, -1)
 		}
 	}
-	t.entries = nil
+	if t.entries = nil; t.space != nil {
+		t.space.Charge(-int64(t.count) * entryBytes)
+	}
 	return nil
 }
 

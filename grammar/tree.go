@@ -44,6 +44,9 @@ var Parents = map[string][]string{
 	"addInputTable":          {"addMapperData", "addDBMapData"},
 	"addVarTable":            {"addMapperData", "addDBMapData"},
 	"addOutputTable":         {"addMapperData", "addDBMapData"},
+	"addInputTree":           {"addMapperData"},
+	"addOutputTree":          {"addMapperData"},
+	"addNode":                {"addInputTree", "addOutputTree", "addVarTable", "addNode"},
 	"addGlobalMapKey":        {"addInputTable", "addInputTree"},
 	"addColumn":              {"addSchema", "addInputTable", "addVarTable", "addOutputTable"},
 }

@@ -31,6 +31,9 @@ var keyOfAttribute = map[string]string{
 	"confirmationNeeded": "CONFIRMATIONNEED", "text": "text", "opaque": "opaque",
 	"componentVersion": "", "offsetLabelX": "", "offsetLabelY": "", "posY": "", "sizeX": "", "sizeY": "", "hide": "",
 	"usefulColumn": "", "sizeHeight": "", "sizeWidth": "",
+	// The lines that tXMLMap's editor draws follow from the expressions.
+	"xpath": "", "incomingConnections": "", "outgoingConnections": "", "lookupIncomingConnections": "", "lookupOutgoingConnections": "",
+	"filterIncomingConnections": "", "filterOutGoingConnections": "",
 }
 
 // itemReader builds the tree that the job's script would have.
@@ -154,7 +157,7 @@ func (r *itemReader) process(root *grammar.Node, e *element) error {
 
 func (r *itemReader) function(parent *grammar.Node, e *element, inMapper bool) error {
 	name, known := functionOfElement[e.name]
-	if !known && !inMapper {
+	if !known && (!inMapper || e.name == "connections" || e.name == "inputLoopNodesTables") {
 		return r.skip(e)
 	} else if !known {
 		name = e.name

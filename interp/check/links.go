@@ -135,8 +135,10 @@ func (c *checker) link(syntax *grammar.Node, from, to *component.Node) *componen
 // chooseInput settles which link is the main one. A hand-written script need not mark lookups and merges.
 func (c *checker) chooseInput(n *component.Node) {
 	firstTable := ""
-	for table := range n.Syntax.Child("addMapperData").All("addInputTable") {
-		firstTable = cmp.Or(firstTable, table.Get("NAME"))
+	for _, function := range [...]string{"addInputTable", "addInputTree"} {
+		for table := range n.Syntax.Child("addMapperData").All(function) {
+			firstTable = cmp.Or(firstTable, table.Get("NAME"))
+		}
 	}
 	for _, link := range n.In {
 		if link.Kind == component.MainLink && n.Spec.Input&component.Merges != 0 {

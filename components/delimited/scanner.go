@@ -1,6 +1,7 @@
 package delimited
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"strings"
@@ -10,6 +11,7 @@ import (
 type Scanner struct {
 	cutter cutter
 	tokens tokens
+	spare  []byte // a buffer that no field points into
 	row    int
 	fields []string
 	// line is that of the byte at counted.
@@ -33,8 +35,11 @@ func NewScanner(r io.Reader, d Dialect) *Scanner {
 func (s *Scanner) Next() bool {
 	for s.row++; s.err == nil && s.row >= s.tokens.rows(); s.row = 0 {
 		var chunk []byte
-		if chunk, s.line, s.err = s.cutter.next(nil); len(chunk) == 0 {
+		if chunk, s.line, s.err = s.cutter.next(s.spare); len(chunk) == 0 {
 			return false
+		}
+		if s.spare = nil; len(chunk) < cap(chunk)/2 { // a short read should not use up a whole buffer
+			s.spare, chunk = chunk, bytes.Clone(chunk)
 		}
 		s.tokens.split(chunk, &s.cutter.dialect)
 		s.counted = 0

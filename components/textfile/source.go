@@ -2,11 +2,11 @@ package textfile
 
 import (
 	"archive/zip"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/jobscript/jobscript/components/delimited"
 	"github.com/jobscript/jobscript/interp/batch"
@@ -147,40 +147,33 @@ type lineChunk struct {
 	out     *component.Emitter
 	rejects *component.Rejects
 
-	text    []byte
-	ends    []int
-	numbers []int64
+	lines   []line
 	before  int64 // the number of rows in earlier chunks
 	failure error // what ended the input, to be raised after the rows before it
 }
 
 func (c *lineChunk) Claim() (bool, error) {
-	const chunkBytes = 256 << 10
+	const chunkBytes = 64 << 10
 	s := c.source
-	if !c.lane.Recycles() {
-		c.text = make([]byte, 0, len(c.text))
-	}
-	c.text, c.ends, c.numbers, c.before = c.text[:0], c.ends[:0], c.numbers[:0], s.rows
-	for len(c.text)+len(c.ends) < chunkBytes && !c.lane.Stopped() {
+	c.lines, c.before = c.lines[:0], s.rows
+	for size := 0; size < chunkBytes && !c.lane.Stopped(); {
 		next, found, err := s.advance()
 		if c.failure = err; !found {
 			break
 		}
-		c.text = append(c.text, next.text...)
-		c.ends, c.numbers = append(c.ends, len(c.text)), append(c.numbers, next.number)
+		c.lines, size = append(c.lines, next), size+len(next.text)+1
 	}
-	if s.rows += int64(len(c.ends)); c.before == 0 && s.rows == 1 && s.rowEnd != "" && bytes.ContainsAny(c.text, "\r\n") {
+	if s.rows += int64(len(c.lines)); c.before == 0 && s.rows == 1 && s.rowEnd != "" && strings.ContainsAny(c.lines[0].text, "\r\n") {
 		s.run.Noticef("%s is read as one row, since its lines do not end in the ROWSEPARATOR %q", s.name, s.rowEnd)
 	}
-	return len(c.ends) > 0 || c.failure != nil, nil
+	return len(c.lines) > 0 || c.failure != nil, nil
 }
 
 func (c *lineChunk) Emit() error {
-	start := 0
-	for i, end := range c.ends {
+	for i, line := range c.lines {
 		row := c.out.Add(int64(i))
-		reason := c.parse(c.out.Batch, row, lang.View(c.text[start:end]))
-		if start = end; reason == nil {
+		reason := c.parse(c.out.Batch, row, line.text)
+		if reason == nil {
 			if !c.out.Emit() {
 				return nil
 			}
@@ -194,8 +187,8 @@ func (c *lineChunk) Emit() error {
 }
 
 func (c *lineChunk) Locate(origin int64) string {
-	if origin < 0 || origin >= int64(len(c.numbers)) {
+	if origin < 0 || origin >= int64(len(c.lines)) {
 		return c.source.name
 	}
-	return fmt.Sprintf("%s:%d", c.source.name, c.numbers[origin])
+	return fmt.Sprintf("%s:%d", c.source.name, c.lines[origin].number)
 }

@@ -81,7 +81,7 @@ func checkJoin(n *component.Node) component.Opener {
 
 func (j *joiner) newLane(l *component.Lane, table *join.Table) component.ProcessFunc {
 	carrier, joined, unmatched := j.carry.For(l), l.Main.Picker(j.keep), l.Output("REJECT").Picker(j.toReject)
-	keys, match := make([]*batch.Vector, len(j.keys)), batch.NewCursor(j.fetched).Cols
+	keys, match := make([]*batch.Vector, len(j.keys)), batch.New(j.fetched)
 	var prober join.Prober
 	return func(in *batch.Batch) error {
 		for i, column := range j.keys {
@@ -89,18 +89,19 @@ func (j *joiner) newLane(l *component.Lane, table *join.Table) component.Process
 		}
 		out, short := carrier.View(in)
 		refs := prober.Find(table, keys, out.Len())
+		match.Resize(out.Len())
 		for row := range l.Rows(out) {
 			if refs[row] == join.None && j.inner {
 				unmatched.Pick(out, row)
 				continue
 			}
 			if refs[row] != join.None {
-				table.Read(refs[row], prober.Key(row), match, 0)
+				prober.Read(table, refs[row], match.Cols, row)
 				for i, column := range j.targets {
-					if match[i].Null[0] && out.Cols[column].Type.IsPrimitive() {
+					if match.Cols[i].Null[row] && out.Cols[column].Type.IsPrimitive() {
 						return lang.NewThrowable(lang.NullPointer, "%s is null in the lookup, but the column is not nullable", j.fetched[i].Name)
 					}
-					out.Cols[column].Copy(row, match[i], 0)
+					out.Cols[column].Copy(row, match.Cols[i], row)
 				}
 			}
 			joined.Pick(out, row)

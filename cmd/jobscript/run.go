@@ -24,7 +24,7 @@ func init() { commands = append(commands, runCommand) }
 type runFlags struct {
 	like                           likeTalend
 	params, files, sets, pathRules []string
-	memory                         string
+	memory, profile                string
 	quiet                          bool
 	options                        interp.RunOptions
 }
@@ -49,6 +49,7 @@ func runCommand() *cobra.Command {
 	flags.IntVar(&f.options.Threads, "threads", 0, "use this many threads (default: one for each core)")
 	flags.IntVar(&f.options.BatchRows, "batch-rows", 0, "move at most this many rows at a time; the output is the same")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print no progress and no closing table")
+	flags.StringVar(&f.profile, "cpu-profile", "", "write a profile for go tool pprof to this `file`")
 	f.like.addTo(cmd)
 	return cmd
 }
@@ -74,6 +75,13 @@ func (f *runFlags) run(cmd *cobra.Command, path string) error {
 		runtime.GOMAXPROCS(f.options.Threads)
 	}
 	tuneCollector(f.options.Memory)
+	if f.profile != "" {
+		stop, err := startProfile(f.profile)
+		if err != nil {
+			return err
+		}
+		defer stop()
+	}
 	screen := newProgress(f.quiet)
 	f.options.Stdout, f.options.Stderr, f.options.Watch = screen.around(os.Stdout), screen.around(os.Stderr), screen.watcher()
 	result, err := job.Run(cmd.Context(), f.options)

@@ -26,6 +26,7 @@ type lane struct {
 
 	turn            *turn
 	touched         bool
+	processed       bool // since the last commit
 	fedBySource     bool
 	rowsIn, rowsOut int64 // not yet committed
 }
@@ -148,6 +149,7 @@ func (l *lane) receive(t *turn, in *batch.Batch, from *lane) {
 	if in.Len() == 1 && from != nil {
 		l.api.Place(in.Origin[0])
 	}
+	l.processed = true
 	l.call(in, func() error {
 		if l.processor == nil {
 			l.start()
@@ -158,6 +160,7 @@ func (l *lane) receive(t *turn, in *batch.Batch, from *lane) {
 		view, _ := l.view.View(in) // it has the input's own types, so it cannot fail
 		return l.processor.Process(view)
 	})
+	l.processed = true // again, in case a row that it sent was committed meanwhile
 	if l.touch(); t.rowByRow {
 		t.flush()
 	}
@@ -222,7 +225,8 @@ func (l *lane) guard(part func() error) (failure *Failure) {
 func (l *lane) commit(t *turn) {
 	l.touched = false
 	st := l.stage
-	if committer, ok := l.processor.(component.Committer); ok {
+	if committer, ok := l.processor.(component.Committer); ok && l.processed {
+		l.processed = false
 		if failure := l.guard(func() error { return committer.Commit(t.cut()) }); failure != nil {
 			origin, placed := l.api.Placed()
 			if failure.placed = placed; !placed {

@@ -37,6 +37,7 @@ func checkSetGlobalVar(n *component.Node) component.Opener {
 	var keys, values []*typed.Unit
 	for _, row := range n.Table("VARIABLES") {
 		keys, values = append(keys, row.RowExpr("KEY", lang.StringType)), append(values, row.RowExpr("VALUE", lang.ObjectType))
+		n.PutsUnder(keys[len(keys)-1], values[len(values)-1].Type())
 	}
 	same := n.CarryByName(n.Schema, n.Schema)
 	return func(r *component.Run) (component.Operator, error) {

@@ -34,6 +34,7 @@ func keyAndValue() batch.Schema {
 }
 
 func checkContextDump(n *component.Node) component.Opener {
+	n.ReadsContext = true
 	carry, hide, types := n.CarryByPosition(keyAndValue(), n.Schema), n.Flag("HIDE_PASSWORD"), map[string]string{}
 	for _, context := range n.Job.Contexts {
 		for parameter := range context.Syntax.All("addContextParameter") {

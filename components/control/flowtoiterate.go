@@ -44,10 +44,14 @@ func checkFlowToIterate(n *component.Node) component.Opener {
 	if n.Flag("DEFAULT_MAP") {
 		for i, column := range n.Input.Schema {
 			entries = append(entries, stored{column: i, name: n.Prefix + n.Input.Name + "." + column.Name})
+			n.Puts(entries[i].name, column.Type)
 		}
 	} else {
 		for _, row := range n.Table("MAP") {
-			entries = append(entries, stored{column: row.Column("VALUE", n.Input.Schema), key: row.String("KEY")})
+			entry := stored{column: row.Column("VALUE", n.Input.Schema), key: row.String("KEY")}
+			if entries = append(entries, entry); entry.column >= 0 {
+				n.PutsUnder(entry.key.Unit, n.Input.Schema[entry.column].Type)
+			}
 		}
 	}
 	return func(r *component.Run) (component.Operator, error) {

@@ -28,7 +28,7 @@ var runJob = &component.Spec{
 	Doc: "Runs another job: once, or for each input row. Its output is the rows of the child's tBufferOutput, read by " +
 		"position; a child without one gives one row that holds its exit code.",
 	Settings: []component.Setting{
-		component.Plain("PROCESS", "", "The child's name, or its path from this job's folder."),
+		component.JobName("PROCESS", "The child's name, or its path from this job's folder."),
 		component.Plain(childID, "", "Its id in a Studio project.").Also("PROCESS_TYPE_PROCESS"),
 		component.Plain(childVersion, "Latest", "Its version.").Also("PROCESS_TYPE_VERSION"),
 		component.Plain(childContext, "", "The context that it loads; blank for its default. `--context` does not reach a child.").Also("PROCESS_TYPE_CONTEXT"),
@@ -111,6 +111,7 @@ func checkRunJob(n *component.Node) component.Opener {
 	for _, row := range n.Table("CONTEXTPARAMS") {
 		c.arguments = append(c.arguments, argument{row.Plain("PARAM_NAME_COLUMN"), row.At("PARAM_NAME_COLUMN"), row.Object("PARAM_VALUE_COLUMN", nil)})
 	}
+	n.ReadsContext = c.wholeContext
 	c.findChildren(n)
 	return c.open
 }

@@ -28,6 +28,7 @@ func cloudantInputSpec() *component.Spec {
 			component.Flag("DIE_ON_ERROR", false, "Fails at a document whose field does not fit its column."),
 		),
 		Outputs:     []component.Connector{component.Flow, component.Reject},
+		Nulls:       component.AnyNulls,
 		NeedsOutput: true,
 		DefaultSchema: func(*component.Node) batch.Schema {
 			return batch.Schema{batch.NewColumn("fields", lang.DynamicClass.Type())}

@@ -34,6 +34,7 @@ func inputSpec() *component.Spec {
 			component.Inert("INPUT_SCHEMA"),
 		}),
 		Outputs:       []component.Connector{{Name: "OUTPUT"}, component.Reject},
+		Nulls:         component.AnyNulls,
 		NeedsOutput:   true,
 		DefaultSchema: replySchema,
 		Globals:       []component.Global{store.Count("NB_LINE", "The number of rows read from the server, before extraction.")},

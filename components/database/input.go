@@ -35,6 +35,7 @@ func (d *Dialect) InputSpec() *component.Spec {
 			component.Inert("TABLE", "QUERYSTORE", "USE_CURSOR", "CURSOR_SIZE", "ENABLE_STREAM", "CONVERT_XMLTYPE", "CRS", "IMPORT"), noEncoding,
 		}),
 		Outputs: []component.Connector{component.Flow}, NeedsOutput: true,
+		Nulls:   component.AnyNulls,
 		Globals: []component.Global{component.LinesOut, queryGlobal},
 		Traits:  component.Traits{Mode: component.Parallel, Forgets: true},
 		Example: example(`tSQLiteInput query DBNAME: "\":memory:\"", QUERY: "\"SELECT 1 AS id, 'bolt' AS name\""|id:Integer name:String`,

@@ -40,6 +40,7 @@ var fileInput = &component.Spec{
 		component.Inert("TEMP_DIR", "DESTINATION", "DYNAMIC", "FILENAMETEXT"),
 	}),
 	Outputs: []component.Connector{component.Flow, component.Reject},
+	Nulls:   component.NoNullText,
 	Globals: []component.Global{{Name: "NB_LINE", Type: lang.IntegerClass.Type(), Doc: "The number of rows read, bad ones included."}},
 	Traits:  component.Traits{Mode: component.Parallel},
 	Example: component.Example{

@@ -29,6 +29,7 @@ var fileInput = &component.Spec{
 		component.Inert("JSON_PATH_VERSION", "JDK_VERSION", "USE_NASHORN"),
 	}, tree.FileSettings()...),
 	Outputs: []component.Connector{component.Flow, component.Reject},
+	Nulls:   component.AnyNulls,
 	Globals: []component.Global{tree.Lines},
 	Traits:  component.Traits{Mode: component.Parallel},
 	Example: component.Example{

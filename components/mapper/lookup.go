@@ -110,6 +110,7 @@ func (m *mapping) checkLookup(syntax *grammar.Node, link *component.Link) {
 			name, value := m.expr(entry.Text("NAME"), lang.StringType, nil), m.expr(entry.Text("EXPRESSION"), lang.ObjectType, nil)
 			if name != nil && value != nil {
 				l.globals = append(l.globals, [2]*typed.Unit{name, value})
+				m.node.PutsUnder(name, value.Type())
 			}
 		}
 	}

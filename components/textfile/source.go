@@ -33,6 +33,7 @@ func lineSettings(own ...component.Setting) []component.Setting {
 // lineSpec completes the Spec of such a component.
 func lineSpec(spec *component.Spec) *component.Spec {
 	spec.Outputs = []component.Connector{component.Flow, component.Reject}
+	spec.Nulls = component.NoNullText
 	spec.Traits = component.Traits{Mode: component.Parallel, Forgets: true}
 	spec.Globals = []component.Global{{Name: "NB_LINE", Type: lang.IntegerClass.Type(), Doc: "The number of rows read, bad ones included."}}
 	return spec

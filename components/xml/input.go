@@ -29,6 +29,7 @@ var fileInput = &component.Spec{
 		component.Inert("FIELD_SEPARATOR", "TMP_FILENAME", "IGNORE_DTD"),
 	),
 	Outputs: []component.Connector{component.Flow, component.Reject},
+	Nulls:   component.AnyNulls,
 	Globals: []component.Global{tree.Lines},
 	Traits:  component.Traits{Mode: component.Parallel},
 	Example: component.Example{

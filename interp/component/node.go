@@ -49,6 +49,8 @@ type Node struct {
 	// Preflight, if Check sets it on a source, runs before any component of the flow begins, so that a missing input
 	// is found before an output is emptied.
 	Preflight func(*Run) error
+	// ReadsContext says that the component uses every context variable, for lint.
+	ReadsContext bool
 
 	puts []Global
 }

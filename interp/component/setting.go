@@ -20,6 +20,7 @@ type Setting struct {
 	Choices                []string   // of a ChoiceSetting
 	Type                   *lang.Type // of a JavaSetting; nil for any
 	Path, Secret           bool
+	Job                    bool      // names another job
 	Cells                  []Setting // of a TableSetting; none means one for each column
 }
 
@@ -62,6 +63,11 @@ func ColumnName(name, doc string) Setting { return Setting{Name: name, Kind: Col
 // ComponentName declares the name of another component.
 func ComponentName(name, doc string) Setting {
 	return Setting{Name: name, Kind: ComponentSetting, Doc: doc}
+}
+
+// JobName declares the name of another job.
+func JobName(name, doc string) Setting {
+	return Setting{Name: name, Kind: PlainSetting, Job: true, Doc: doc}
 }
 
 // Java declares an expression of any type.

@@ -133,9 +133,9 @@ type Nulls uint8
 
 // The choices.
 const (
-	AnyNulls   Nulls = iota
-	NoNullText       // an empty field is an empty String
-	NoNulls          // the values are the job's own, or the component's
+	NoNulls    Nulls = iota // the values are the job's own, or the component's
+	NoNullText              // an empty field is null, unless it is a String
+	AnyNulls
 )
 
 // Role marks the components that start a chain at a special time.

@@ -60,6 +60,14 @@ func (u *Unit) Constant() (value lang.Object, ok bool) {
 	return nil, false
 }
 
+// Type returns the type of an expression before it was converted to the wanted one; Object if there is none.
+func (u *Unit) Type() *lang.Type {
+	if u == nil || u.Expr == nil {
+		return lang.ObjectType
+	}
+	return Bare(u.Expr).Info().Type
+}
+
 // Adapter may wrap an expression before it is converted to the wanted type; tMap's auto-conversion is one.
 type Adapter func(Expr) Expr
 

@@ -2,6 +2,7 @@ package couchdb_test
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"net/http"
 	"strings"
@@ -105,7 +106,7 @@ func TestDesignDocumentActions(t *testing.T) {
 			} else {
 				outcome.Says(c.want)
 			}
-			if views := db.call("GET", "/_design/d", "").Get("views|@keys").Raw; views != c.views {
+			if views := db.call("GET", "/_design/d", "").Get("views|@keys").Raw; views != cmp.Or(c.views, "[]") {
 				t.Errorf("the views are %s, want %s", views, c.views)
 			}
 		})
@@ -176,7 +177,7 @@ func TestUnreachable(t *testing.T) {
 	run(t, db.input("", `PASSWORD: «"not-the-one"»`), log).Exits(1).Says("Name or password is incorrect").Hides("not-the-one")
 	run(t, numbered(t, 1).input("", `REQUIRED_AUTHENTICATION: false`), log).Exits(1).Says("check the credentials")
 	run(t, db.at(storetest.Absent()).input("", ""), log).Exits(1).Says("connection refused").Hides(db.password())
-	run(t, db.input("", `USE_SSL: true`), log).Exits(1).Says("https://")
+	run(t, db.input("", `USE_SSL: true, TIMEOUT: «1»`), log).Exits(1).Says("https://")
 	silent := db.through(func(_ http.ResponseWriter, r *http.Request, _ http.Handler) { <-r.Context().Done() })
 	run(t, silent.input("", `TIMEOUT: «1»`), log).Exits(1).Says("timeout")
 }
@@ -224,4 +225,16 @@ func TestReadingDoesNotMeetTheJobsOwnWrites(t *testing.T) {
 	later := storetest.Step{Type: "tJavaRow", Settings: `CODE: «output_row.id = "z" + input_row.id;»`}
 	run(t, db.input("id", "PAGE_SIZE: «10», LIMIT: «9000»"), later, db.output("KEY: id, BATCH_SIZE: «200»")).Exits(0)
 	db.wantCount(6000)
+}
+
+func TestStatistics(t *testing.T) {
+	t.Parallel()
+	catcher := `addComponent { setComponentDefinition { TYPE: tStatCatcher, NAME: stats } }
+		addComponent { setComponentDefinition { TYPE: tJavaRow, NAME: show }
+			setSettings { CODE: «System.out.println(input_row.origin + " " + input_row.message_type);» } }
+		addConnection { TYPE: FLOW, NAME: stat, SOURCE: stats, TARGET: show }`
+	outcome := storetest.Job{Steps: []storetest.Step{numbered(t, 1).input("id", "TSTATCATCHER_STATS: true"), log}, Extra: catcher}.Run(t).Exits(0)
+	if !strings.Contains(outcome.Stdout, "tCouchDBInput_1 begin\nk00001\ntCouchDBInput_1 end\n") {
+		t.Errorf("printed:\n%s", outcome.Stdout)
+	}
 }

@@ -44,6 +44,7 @@ func NewTransport(silence time.Duration) *http.Transport {
 	dialer := &net.Dialer{Timeout: min(silence, dialTimeout)}
 	return &http.Transport{
 		Proxy: http.ProxyFromEnvironment, MaxIdleConnsPerHost: 8, IdleConnTimeout: idleTimeout, ReadBufferSize: 64 << 10, WriteBufferSize: 64 << 10,
+		TLSHandshakeTimeout: dialer.Timeout,
 		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
 			conn, err := dialer.DialContext(ctx, network, address)
 			if err != nil {

@@ -35,7 +35,9 @@ type Step = example.Step
 
 // Job is a chain of components, and how to run it.
 type Job struct {
-	Steps      []Step
+	Steps []Step
+	// Extra is more of the script, for what is not a chain.
+	Extra      string
 	DryRun     bool
 	LikeTalend policy.LikeTalend
 }
@@ -58,7 +60,7 @@ func Run(t testing.TB, steps ...Step) Outcome {
 // Run checks and runs the job.
 func (j Job) Run(t testing.TB) Outcome {
 	t.Helper()
-	script := typedText.ReplaceAllStringFunc(example.Script(j.Steps...), func(text string) string {
+	script := typedText.ReplaceAllStringFunc(example.Script(j.Steps...)+j.Extra, func(text string) string {
 		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "«", "", "»", "").Replace(text) + `"`
 	})
 	job := interp.Check(&source.File{Name: "test.job", Text: script}, interp.Options{Catalog: components.All(), Policy: j.LikeTalend})

@@ -126,6 +126,9 @@ func (x *Extractor) Text(document string, in *batch.Batch, row int) error {
 	return x.rejects.Add(bad, 0, err, "", component.AtLine(err, x.handled-1))
 }
 
+// Handled is the number of rows and bad rows so far.
+func (x *Extractor) Handled() int64 { return x.handled }
+
 // Value is Text for a String, a Document or any other value; null makes no rows.
 func (x *Extractor) Value(in *batch.Batch, row, column int) error {
 	from := in.Cols[column]

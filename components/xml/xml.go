@@ -11,7 +11,7 @@ import (
 
 // Specs lists the family.
 func Specs() []*component.Spec {
-	return []*component.Spec{fileInput, extractField, fileOutput, advancedOutput, writeField}
+	return []*component.Spec{fileInput, extractField, fileOutput, advancedOutput, writeField, xmlMap}
 }
 
 // printed is the end of an example whose last step wrote out.xml.

@@ -73,15 +73,15 @@ func TestTree(t *testing.T) {
 func TestBadRowsTakeNoGoodOnesWithThem(t *testing.T) {
 	t.Parallel()
 	db := holding(t, `{"_id":"taken"}`, `{"_id":"_design/v","validate_doc_update":"d => { if (d.n < 0) throw {forbidden: 'n is negative'} }"}`)
-	source := rows("id doc", `a;{}`, `taken;{}`, `b;{"n":-1}`, `c;{"_odd":1}`, `d;{}`, `e;{"big":"`+strings.Repeat("x", 1_100_000)+`"}`, `f;[`, `;{}`, `g;{}`)
+	source := rows("id doc", `a;{}`, `taken;{}`, `b;{"n":-1}`, `c;{"_odd":1}`, `d;{}`, `e;{"big":"`+strings.Repeat("x", 1_100_000)+`"}`, `f;[`, `g;{}`)
 	reasons := storetest.Step{Type: "tLogRow", Columns: "id errorCode errorMessage"}
-	run(t, source, rejecting(db.output("KEY: id, DOCUMENT_COLUMN: doc")), reasons).Exits(0).Says("9 received: 3 written, 6 rejected").Prints(
+	run(t, source, rejecting(db.output("KEY: id, DOCUMENT_COLUMN: doc")), reasons).Exits(0).Says("8 received: 3 written, 5 rejected").Prints(
 		"taken|conflict|a document with this id already exists (conflict)",
 		"b|forbidden|n is negative",
 		"c|invalid|Bad Request: Bad special document member: _odd",
 		"e|invalid|Request Entity Too Large: e",
-		"f||doc does not hold a JSON object",
-		"||the id is empty")
+		"f||doc does not hold a JSON object")
+	run(t, rows("doc", `{"_id":""}`, `{}`), db.output("DOCUMENT_COLUMN: doc, DATA_ACTION: UPSERT")).Exits(3).Says("row 1: the id is empty", "row 2: the id is null")
 	db.want(`{"_id":"a"}`, `{"_id":"d"}`, `{"_id":"g"}`, `{"_id":"taken"}`)
 }
 

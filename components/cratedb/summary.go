@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -29,8 +30,12 @@ func readSummary(reply *database.RecordSet, clean func(string) string) ([]summar
 	}
 	var rows []summaryRow
 	for _, texts := range reply.Texts() {
+		uri := clean(texts[1].V)
+		if plain, err := url.PathUnescape(uri); err == nil { // so that one file has one name
+			uri = plain
+		}
 		rows = append(rows, summaryRow{
-			uri: clean(texts[1].V), read: texts[2].Valid, successes: gjson.Parse(texts[2].V).Int(), errors: gjson.Parse(texts[3].V).Int(), details: clean(texts[4].V),
+			uri: uri, read: texts[2].Valid, successes: gjson.Parse(texts[2].V).Int(), errors: gjson.Parse(texts[3].V).Int(), details: clean(texts[4].V),
 		})
 	}
 	return rows, nil
@@ -72,7 +77,7 @@ func summarize(rows []summaryRow) (*summary, error) {
 	})
 	var unread []string
 	for _, row := range rows {
-		if !read[row.uri] {
+		if isPattern := strings.Contains(row.uri, "*"); !read[row.uri] && (!isPattern || len(read) == 0) {
 			unread = append(unread, row.uri+": "+strings.Join(reasons(row), "; "))
 		}
 	}

@@ -67,6 +67,7 @@ func (c *checker) viewByName(n *component.Node) {
 				Suggest(column.Name, in.Names())
 		case j >= 0 && !in[j].Type.Unboxed().Same(column.Type.Unboxed()):
 			c.diags.Warnf(column.Span, "schema-mismatch", "%s is %s here, but arrives as %s", column.Name, column.TypeID(), in[j].TypeID())
+			column.Pattern, column.Precision = "", batch.Unset // they were for the declared type
 			fallthrough
 		case j >= 0:
 			column.Type = in[j].Type

@@ -32,14 +32,14 @@ func unpack(t *testing.T, entries map[string]string) (exitCode int, stderr strin
 	}
 	must(t, writer.Close())
 	must(t, os.WriteFile("in.zip", archive.Bytes(), 0o666))
-	return run(t, example.Step{Type: "tFileUnarchive", Settings: `ZIPFILE: "\"in.zip\"", DIRECTORY: "\"out\"", MAX_UNPACKED_MB: "1"`})
+	return run(t, false, example.Step{Type: "tFileUnarchive", Settings: `ZIPFILE: "\"in.zip\"", DIRECTORY: "\"out\"", MAX_UNPACKED_MB: "1"`})
 }
 
-func run(t testing.TB, steps ...example.Step) (exitCode int, stderr string) {
+func run(t testing.TB, dry bool, steps ...example.Step) (exitCode int, stderr string) {
 	t.Helper()
 	var printed strings.Builder
 	job := interp.Check(&source.File{Name: "test.job", Text: example.Script(steps...)}, interp.Options{Catalog: components.All()})
-	result, err := job.Run(t.Context(), interp.RunOptions{Stderr: &printed})
+	result, err := job.Run(t.Context(), interp.RunOptions{Stderr: &printed, DryRun: dry})
 	must(t, err)
 	return result.ExitCode, printed.String()
 }
@@ -72,13 +72,33 @@ func TestRefusedArchiveChangesNothing(t *testing.T) {
 	}
 }
 
+func TestDryRunChangesNothing(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if code, stderr := unpack(t, map[string]string{"a": "new"}); code != 0 {
+		t.Fatal(stderr)
+	}
+	for kind, settings := range map[string]string{
+		"tFileCopy":            `FILENAME: "\"in.zip\"", DESTINATION: "\"new\"", REMOVE_FILE: "true"`,
+		"tFileDelete":          `FOLDER: "true", DIRECTORY: "\"out\""`,
+		"tFileTouch":           `FILENAME: "\"new\""`,
+		"tFileArchive":         `SOURCE: "\"out\"", TARGET: "\"new\""`,
+		"tFileUnarchive":       `ZIPFILE: "\"in.zip\"", DIRECTORY: "\"new\""`,
+		"tCreateTemporaryFile": `DIRECTORY: "\"new\""`,
+	} {
+		code, stderr := run(t, true, example.Step{Type: kind, Settings: settings})
+		if left, _ := filepath.Glob("*"); code != 0 || !slices.Equal(left, []string{"in.zip", "out"}) {
+			t.Fatalf("%s exits %d and leaves %q: %s", kind, code, left, stderr)
+		}
+	}
+}
+
 func BenchmarkListAndRead10000Files(b *testing.B) {
 	b.Chdir(b.TempDir())
 	for i := range 10_000 {
 		must(b, os.WriteFile(fmt.Sprintf("%d.csv", i), []byte("a;1\nb;2\n"), 0o666))
 	}
 	for b.Loop() {
-		code, stderr := run(b, example.Step{Type: "tFileList", Link: "ITERATE", Settings: `DIRECTORY: "\".\"", FILES { FILEMASK: "\"*.csv\"" }`},
+		code, stderr := run(b, false, example.Step{Type: "tFileList", Link: "ITERATE", Settings: `DIRECTORY: "\".\"", FILES { FILEMASK: "\"*.csv\"" }`},
 			example.Step{Type: "tFileInputFullRow", Settings: `FILENAME: "(String) globalMap.get(\"tFileList_1_CURRENT_FILEPATH\")"`},
 			example.Step{Type: "tUnite"}, example.Log)
 		if code != 0 {

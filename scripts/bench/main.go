@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bufio"
 	"flag"
 	"fmt"
 	"log"
@@ -25,6 +26,8 @@ type workload struct {
 	ordered bool
 	// spelling, if set, rewrites each line before outputs are compared, where the programs spell one value differently.
 	spelling func(line []byte) []byte
+	// records, if set, cuts an output into something other than lines.
+	records bufio.SplitFunc
 }
 
 // workloads is filled by the init function of each workload's file.

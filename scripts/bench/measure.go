@@ -56,6 +56,9 @@ func (w workload) digest(path string) (d digest, err error) {
 	}
 	defer file.Close()
 	lines := bufio.NewScanner(file)
+	if w.records != nil {
+		lines.Split(w.records)
+	}
 	for lines.Buffer(make([]byte, 1<<20), 1<<30); lines.Scan(); d.lines++ {
 		line := lines.Bytes()
 		if w.spelling != nil {

@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -78,6 +79,7 @@ func (t *tokens) split(text []byte, d *Dialect) {
 	if d.Quote != 0 {
 		set[3] = d.Quote
 	}
+	text = slices.Grow(text, 1) // an empty last field must not point past the allocation
 	t.text, t.size, t.marks = text, len(text), appendMarks(t.marks[:0], text, set)
 	t.fields = batch.Resized(t.fields[:0], len(t.marks)+1)
 	t.firstField, t.starts, t.faults = append(t.firstField[:0], 0), append(t.starts[:0], 0), t.faults[:0]

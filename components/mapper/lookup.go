@@ -225,22 +225,20 @@ func (j *joiner) compile(lane *component.Lane) {
 // row may never reach the lookup.
 func (j *joiner) prepare(in *batch.Batch) {
 	j.refs, j.defaults = nil, 1
-	if j.probesWholeBatch && lang.Try(func() {
+	whole := j.probesWholeBatch && lang.Try(func() {
 		j.keyCols = j.keyCols[:0]
 		for _, key := range j.batchKeys {
 			j.keyCols = append(j.keyCols, key(in))
 		}
-	}) == nil {
-		j.refs, j.defaults = j.prober.Find(j.table, j.keyCols, in.Len()), in.Len()
+	}) == nil
+	if whole {
+		j.defaults = in.Len()
 	}
 	for _, v := range j.values {
 		v.Resize(j.defaults + 1)
 	}
-	j.prober.Read(j.table, join.None, j.values, j.defaults)
-	for row, ref := range j.refs {
-		if ref != join.None {
-			j.prober.Read(j.table, ref, j.values, row)
-		}
+	if j.prober.Read(j.table, join.None, j.values, j.defaults); whole {
+		j.refs = j.prober.Find(j.table, j.keyCols, in.Len(), j.values...)
 	}
 }
 

@@ -2,6 +2,7 @@ package join
 
 import (
 	"encoding/binary"
+	"unsafe"
 
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/rows"
@@ -14,40 +15,45 @@ type Prober struct {
 	ends   []int32
 	hashes []uint64
 	refs   []Ref
-	warm   uint64
 
 	// For a table on disk.
 	finder spill.Finder
 	heads  []head
 }
 
+// lookAhead is how many rows pass between asking for memory and using it.
+const lookAhead = 16
+
 // Find returns the first match of each of the first n rows of keys, or None. The result is valid until the next call.
-func (p *Prober) Find(t *Table, keys []*batch.Vector, n int) []Ref {
+// If values are given, each match is read into its row of them.
+func (p *Prober) Find(t *Table, keys []*batch.Vector, n int, values ...*batch.Vector) []Ref {
 	p.encode(t, keys, n)
 	p.hashes, p.refs = batch.Resized(p.hashes[:0], n), batch.Resized(p.refs[:0], n)
 	if t.onDisk != nil {
-		return p.findOnDisk(t)
+		for row, ref := range p.findOnDisk(t) {
+			p.Read(t, ref, values, row)
+		}
+		return p.refs
 	}
-	hashes, refs, slots, warm := p.hashes, p.refs, t.slots, p.warm
-	for row := range hashes {
-		hashes[row] = hash(p.Key(row))
-	}
-	// The passes that miss the cache have no branch that depends on the data, so their loads overlap.
-	for _, h := range hashes {
-		warm += slots[t.home(h)]
-	}
-	for row, h := range hashes {
-		refs[row] = t.search(h, nil)
-	}
-	for _, ref := range refs {
-		warm += uint64(t.at(ref)[0])
-	}
-	for row, ref := range refs {
-		if key := p.Key(row); ref != None && !t.hasKey(ref, key) {
-			refs[row] = t.search(hashes[row], key)
+	hashes, refs, ahead := p.hashes, p.refs, min(lookAhead, n)
+	// Three rows are under way at once: one's slot is fetched, another's record, and a third is finished.
+	for step := range n + 2*ahead {
+		row := step
+		if row < n {
+			hashes[row] = hash(p.Key(row))
+			rows.Prefetch(unsafe.Pointer(&t.slots[t.home(hashes[row])]))
+		}
+		if row -= ahead; uint(row) < uint(n) {
+			refs[row] = t.search(hashes[row], nil)
+			rows.PrefetchRecord(unsafe.Pointer(&t.at(refs[row])[0]))
+		}
+		if row -= ahead; row >= 0 && refs[row] != None {
+			if key := p.Key(row); !t.hasKey(refs[row], key) {
+				refs[row] = t.search(hashes[row], key)
+			}
+			p.Read(t, refs[row], values, row)
 		}
 	}
-	p.warm = warm
 	return refs
 }
 

@@ -1,13 +1,14 @@
 // Package join is the lookup table behind tMap and tJoin.
 //
-// Rows are kept as bytes, in load order, with an open-addressing index over them. A whole batch is probed at once, in
-// passes, so that its cache misses overlap. A table that outgrows the memory budget moves to an index on disk.
+// Rows are kept as bytes, in load order, with an open-addressing index over them. A whole batch is probed at once, so
+// that its cache misses overlap. A table that outgrows the memory budget moves to an index on disk.
 package join
 
 import (
 	"encoding/binary"
 	"math/bits"
 	"sync"
+	"unsafe"
 
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
@@ -244,12 +245,8 @@ func (t *Table) index(from, to int) (overflow []entry) {
 				n++
 			}
 		}
-		var warm uint64
-		for _, e := range own[:n] {
-			warm += t.slots[t.home(e.hash)]
-		}
-		own[n].hash = warm // keeps the loads, whose purpose is to fill the cache
 		for n--; n >= 0; n-- {
+			rows.Prefetch(unsafe.Pointer(&t.slots[t.home(own[max(n-lookAhead, 0)].hash)]))
 			if !t.insert(own[n], to) {
 				overflow = append(overflow, own[n])
 			}

@@ -13,8 +13,9 @@ import (
 
 const pageSize = 4096
 
+// withinPage is false for a nil pointer too.
 func withinPage(s string, size uintptr) bool {
-	return uintptr(unsafe.Pointer(unsafe.StringData(s)))%pageSize <= pageSize-size
+	return (uintptr(unsafe.Pointer(unsafe.StringData(s)))-1)%pageSize < pageSize-size
 }
 
 // Word returns a text of 1 to 8 bytes as a little-endian number.
@@ -34,18 +35,18 @@ func wordAtPageEnd(s string) uint64 {
 	return binary.LittleEndian.Uint64(word[:])
 }
 
-// AppendText is append(text, s...). It may overwrite up to 32 bytes of text's spare capacity.
+// AppendText is append(text, s...). It may overwrite up to 16 bytes of text's spare capacity.
 //
 //go:norace
 //go:nocheckptr
 func AppendText(text []byte, s string) []byte {
-	if uint(len(s)-1) >= 32 || cap(text)-len(text) < 32 || !withinPage(s, 32) {
+	from, n := unsafe.Pointer(unsafe.StringData(s)), len(text)
+	// withinPage is spelled out, which keeps this small enough to be inlined.
+	if len(s) > 16 || cap(text)-n < 16 || (uintptr(from)-1)%pageSize >= pageSize-16 {
 		return append(text, s...)
 	}
-	to, from := (*[2][16]byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(text)), len(text))), (*[2][16]byte)(unsafe.Pointer(unsafe.StringData(s)))
-	low, high := from[0], from[1]
-	to[0], to[1] = low, high
-	return text[:len(text)+len(s)]
+	*(*[16]byte)(text[n : n+16]) = *(*[16]byte)(from)
+	return text[:n+len(s)]
 }
 
 // SmallInteger reads one to eight digits without a sign; ok is false for any other text.

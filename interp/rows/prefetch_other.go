@@ -1,0 +1,11 @@
+//go:build !amd64 && !arm64
+
+package rows
+
+import "unsafe"
+
+// Prefetch does nothing on this architecture.
+func Prefetch(unsafe.Pointer) {}
+
+// PrefetchRecord does nothing on this architecture.
+func PrefetchRecord(unsafe.Pointer) {}

@@ -122,6 +122,7 @@ const (
 // refusal is a server's answer to a statement that failed.
 type refusal struct {
 	state, message string
+	where          string // in a COPY
 	scope          scope
 }
 
@@ -132,14 +133,14 @@ func (r *refusal) Unwrap() error { return lang.NewThrowable(lang.SQLException, "
 
 // address is where a database is and how to log in.
 type address struct {
-	dialect                           *Dialect
-	host, port, database, schema      string
-	user, password                    string
-	properties                        map[string]string // keys in lower case
-	oracleSID, oracleDescriptor       string
-	zone                              *time.Location
-	connectTimeout, timeout           time.Duration
-	readOnly, mustExist, datesAsTexts bool
+	dialect                      *Dialect
+	host, port, database, schema string
+	user, password               string
+	properties                   map[string]string // keys in lower case
+	oracleSID, oracleDescriptor  string
+	zone                         *time.Location
+	connectTimeout, timeout      time.Duration
+	readOnly, mustExist          bool
 }
 
 // take returns a property and marks it as understood.

@@ -35,7 +35,7 @@ func example(lines ...string) exampleJob {
 		if sender == "" {
 			start = name
 		}
-		if sender = name; columns == "" || strings.Contains(kind, "Output") || strings.HasSuffix(kind, "SCD") || kind == "tCreateTable" {
+		if sender = name; columns == "" || strings.HasSuffix(kind, "Exec") || strings.Contains(kind, "Output") || strings.HasSuffix(kind, "SCD") || kind == "tCreateTable" {
 			sender = ""
 		}
 	}

@@ -50,18 +50,18 @@ func (c *Connection) await(l *ledger, rows int) {
 func (c *Connection) settle(f fate) {
 	for _, l := range c.waiting {
 		if f != written && c.name != "" && l.pending > 0 {
-			l.undone(f)
+			l.undone(f, l.pending)
 		}
 		l.settled[f], l.pending = l.settled[f]+l.pending, 0
 	}
 	c.waiting, c.working = nil, false
 }
 
-func (l *ledger) undone(f fate) {
+func (l *ledger) undone(f fate, rows int64) {
 	if f == unknown {
-		l.run.Noticef("%s sent, but the commit got no answer", rowsWere(l.pending))
+		l.run.Noticef("%s sent, but the commit got no answer", rowsWere(rows))
 	} else {
-		l.run.Noticef("%s rolled back", rowsWere(l.pending))
+		l.run.Noticef("%s rolled back", rowsWere(rows))
 	}
 }
 
@@ -74,7 +74,7 @@ func rowsWere(rows int64) string {
 
 // report gives the account after a failure.
 func (l *ledger) report() {
-	if l.reported = true; l.received == 0 {
+	if l.received == 0 {
 		return
 	}
 	parts, unsent := []string{fmt.Sprintf("%d written", l.settled[written])}, l.received-l.settled[written]
@@ -92,7 +92,7 @@ func (l *ledger) report() {
 	l.run.Noticef("of %d rows received: %s", l.received, strings.Join(parts, ", "))
 }
 
-// refuse passes a row that the server refused to rejects, and counts it.
+// refuse counts a row that the server refused.
 func (l *ledger) refuse(die, linked bool) {
 	switch {
 	case die:

@@ -46,10 +46,12 @@ func isA(n *component.Node, kinds ...string) bool {
 	return slices.ContainsFunc(kinds, func(kind string) bool { return n.Spec.Name == "tDB"+kind })
 }
 
+var writingVerbs = []string{"INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE"}
+
 func writes(n *component.Node) bool {
 	if isA(n, "Row") {
 		query := strings.ToUpper(strings.TrimLeft(studioProperties(n).Get("QUERY"), "\" \t\r\n"))
-		return slices.ContainsFunc([]string{"INSERT", "UPDATE", "DELETE", "MERGE"}, func(verb string) bool { return strings.HasPrefix(query, verb) })
+		return slices.ContainsFunc(writingVerbs, func(verb string) bool { return strings.HasPrefix(query, verb) })
 	}
 	return isA(n, "Output", "SCD", "BulkExec", "OutputBulkExec")
 }

@@ -51,7 +51,7 @@ func diagnosePostgres(err error) *refusal {
 	if !ok || len(answer.Code) < 2 || answer.SeverityUnlocalized == "FATAL" || answer.SeverityUnlocalized == "PANIC" {
 		return nil
 	}
-	r := &refusal{state: answer.Code, message: answer.Severity + ": " + answer.Message}
+	r := &refusal{state: answer.Code, where: answer.Where, message: answer.Severity + ": " + answer.Message}
 	if answer.Detail != "" {
 		r.message += "\n  Detail: " + answer.Detail
 	}

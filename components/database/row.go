@@ -98,9 +98,11 @@ func (d *Dialect) RowSpec() *component.Spec {
 type perRow struct {
 	ledger
 	changes
-	conn        *Connection // nil in a dry run that has nothing to read
-	rejects     *component.Rejects
-	die         bool
+	conn    *Connection // nil in a dry run that has nothing to read
+	rejects *component.Rejects
+	die     bool
+	// accounted says that the component writes its input, so that a failure is followed by the ledger.
+	accounted   bool
 	commitEvery int64
 	// cleanUp runs before the last commit.
 	cleanUp func() error
@@ -123,8 +125,19 @@ func (p *perRow) conclude(in *batch.Batch, row int, outcome error) error {
 			return err
 		}
 	}
-	if p.conn != nil && p.conn.name == "" && p.commitEvery > 0 && p.received%p.commitEvery == 0 {
+	if p.commitsItself() && p.received%p.commitEvery == 0 {
 		return p.conn.commit()
+	}
+	return nil
+}
+
+func (p *perRow) commitsItself() bool { return p.conn != nil && p.conn.name == "" && p.commitEvery > 0 }
+
+// ledgerIf returns nil for a statement that writes no row of the input.
+func (p *perRow) ledgerIf(writes bool) *ledger {
+	if writes {
+		p.accounted = p.run.Node.Input != nil
+		return &p.ledger
 	}
 	return nil
 }
@@ -154,7 +167,9 @@ func (p *perRow) Abort() {
 	if p.conn.Release(); p.cleanUp != nil && p.conn.name != "" {
 		_ = p.cleanUp() // the first failure is the one to report
 	}
-	if p.run.Node.Input != nil {
+	p.conn.mu.Lock()
+	defer p.conn.mu.Unlock()
+	if p.reported = true; p.accounted {
 		p.report()
 	}
 }
@@ -306,10 +321,7 @@ func (op *rowOperator) execute(sql string, args []lang.Object) (rows *RecordSet,
 	if c.readOnly && !reads {
 		return &RecordSet{}, nil
 	}
-	l := &op.ledger
-	if reads || op.run.Node.Input == nil && !writes(op.run.Node) {
-		l = nil
-	}
+	l := op.ledgerIf(slices.ContainsFunc(verbs, func(verb string) bool { return slices.Contains(writingVerbs, verb) }))
 	defer c.limitTo(op.seconds)()
 	err = c.statement(l, sql, func(ctx context.Context) (err error) {
 		if op.recordSet >= 0 {

@@ -83,7 +83,7 @@ type Source struct {
 func (d *Dialect) Source(n *component.Node) *Source {
 	expandStudioProperties(n)
 	if name := sharedName(n); name != "" || n.Flag("USE_EXISTING_CONNECTION") {
-		s := &Source{dialect: d, shared: connectionNode(n, "CONNECTION")}
+		s := &Source{dialect: d, shared: connectionNode(n, connectionSettingOf(n))}
 		if s.shared != nil && d == nil {
 			s.dialect = dialectOf(s.shared)
 		}
@@ -98,10 +98,7 @@ func sharedName(n *component.Node) string {
 	if flag := values.Child("USE_EXISTING_CONNECTION"); flag != nil && !strings.EqualFold(flag.Value.Value, "true") {
 		return ""
 	}
-	if n.Type == "tCreateTable" {
-		return values.Get(createTableConnection(n))
-	}
-	return values.Get("CONNECTION")
+	return values.Get(connectionSettingOf(n))
 }
 
 func connectionNode(n *component.Node, setting string) *component.Node {

@@ -6,6 +6,7 @@ import "github.com/jobscript/jobscript/interp/component"
 func Specs() []*component.Spec {
 	return []*component.Spec{
 		anyVendor.ConnectionSpec(), commitSpec(), rollbackSpec(), anyVendor.CloseSpec(), anyVendor.InputSpec(), anyVendor.RowSpec(),
-		parseRecordSetSpec(),
+		outputSpec(), procedureSpec(), dimensionSpec(), outputBulkSpec(), bulkExecSpec(), outputBulkExecSpec(), lastInsertIDSpec(),
+		createTableSpec(), parseRecordSetSpec(),
 	}
 }

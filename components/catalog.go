@@ -7,6 +7,7 @@ import (
 	"github.com/jobscript/jobscript/components/control"
 	"github.com/jobscript/jobscript/components/couchdb"
 	"github.com/jobscript/jobscript/components/cratedb"
+	"github.com/jobscript/jobscript/components/database"
 	"github.com/jobscript/jobscript/components/delimited"
 	"github.com/jobscript/jobscript/components/files"
 	"github.com/jobscript/jobscript/components/group"
@@ -40,5 +41,6 @@ func All() component.Catalog {
 	catalog.Add("Logs and errors", logs.Specs()...)
 	catalog.Add("Rows in memory", memory.Specs()...)
 	catalog.Add("Sorting and grouping", group.Specs()...)
+	catalog.Add("Databases", database.Specs()...)
 	return catalog
 }

@@ -64,7 +64,7 @@ func outputBulkSpec() *component.Spec {
 		}),
 		Input: component.Rows | component.ByName, Outputs: []component.Connector{component.Flow},
 		Globals: []component.Global{component.LinesIn}, Traits: component.Traits{Mode: component.InOrder, Forgets: true},
-		Example: example(memoryConnection, exampleRows, `tPostgresqlOutputBulk write FILENAME: "\"parts.csv\""`,
+		Example: example(memoryConnection, exampleRows, `tDBOutputBulk write DBTYPE: "POSTGRESQL", FILENAME: "\"parts.csv\""`,
 			`tJava show CODE: "System.out.println(globalMap.get(\"write_NB_LINE\"));"`).prints("1\n"),
 		Check: func(n *component.Node) component.Opener {
 			d := dialectOf(n)
@@ -156,7 +156,7 @@ func (w *bulkWriter) field(i int, value string, null bool) {
 
 func (w *bulkWriter) endLine() error {
 	w.line = append(w.line, w.ending...)
-	encoded, err := text.Encode(&w.scratch, w.line, w.charset, w.run.Env.Policy)
+	encoded, err := outfile.Encode(&w.scratch, w.line, w.charset, w.run.Env.Policy)
 	if w.line = w.line[:0]; err == nil {
 		_, err = w.buffer.Write(encoded)
 	}

@@ -23,7 +23,7 @@ func endingSpec(kind, doc string, end func(*Connection) error, prints string) *c
 		Settings: []component.Setting{connectionSetting, component.Flag("CLOSE", true, "Closes the connection afterwards."), studioDocumentSetting},
 		Input:    component.MaybeRows | component.ByName, Outputs: []component.Connector{component.Flow},
 		Traits: component.Traits{Effects: external},
-		Example: example(memoryConnection, `tDBRow create CONNECTION: "db", QUERY: "\"CREATE TABLE t (id INTEGER)\""`,
+		Example: example(`tSQLiteConnection db DBNAME: "\":memory:\""`, `tDBRow create CONNECTION: "db", QUERY: "\"CREATE TABLE t (id INTEGER)\""`,
 			`tDBCommit created CONNECTION: "db", CLOSE: "false"`, `tDBRow insert CONNECTION: "db", QUERY: "\"INSERT INTO t VALUES (7)\""`,
 			"tDB"+kind+` end CONNECTION: "db", CLOSE: "false"`,
 			`tDBInput count CONNECTION: "db", QUERY: "\"SELECT COUNT(*) FROM t\""|n:Integer`, "tLogRow log").prints(prints),

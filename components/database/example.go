@@ -7,7 +7,7 @@ import (
 	"github.com/jobscript/jobscript/interp/component"
 )
 
-const memoryConnection = `tSQLiteConnection db DBNAME: "\":memory:\""`
+const memoryConnection = `tSQLiteConnection db DBNAME: "\":memory:\"", AUTO_COMMIT: "true"`
 
 // exampleJob is the script of a Spec's example.
 type exampleJob string

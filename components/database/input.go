@@ -38,7 +38,7 @@ func (d *Dialect) InputSpec() *component.Spec {
 		Nulls:   component.AnyNulls,
 		Globals: []component.Global{component.LinesOut, queryGlobal},
 		Traits:  component.Traits{Mode: component.Parallel, Forgets: true},
-		Example: example(`tSQLiteInput query DBNAME: "\":memory:\"", QUERY: "\"SELECT 1 AS id, 'bolt' AS name\""|id:Integer name:String`,
+		Example: example(`tDBInput query DBTYPE: "SQLITE", DBNAME: "\":memory:\"", QUERY: "\"SELECT 1 AS id, 'bolt' AS name\""|id:Integer name:String`,
 			"tLogRow log").prints("1|bolt\n"),
 		Check: d.checkInput,
 	})

@@ -25,7 +25,7 @@ func procedureSpec() *component.Spec {
 			component.Inert("RETURN_BDTYPE"), noEncoding,
 		}),
 		Input: component.MaybeRows, Outputs: []component.Connector{component.Flow}, Traits: component.Traits{Effects: external},
-		Example: example(`tPostgresqlSP call DBNAME: "\"shop\"", SP_NAME: "\"version\"", IS_FUNCTION: "true", RETURN: "version"|version:String`,
+		Example: example(`tDBSP call DBTYPE: "POSTGRESQL", DBNAME: "\"shop\"", SP_NAME: "\"version\"", IS_FUNCTION: "true", RETURN: "version"|version:String`,
 			"tLogRow log").needs("PostgreSQL"),
 		Check: checkProcedure,
 	})

@@ -124,7 +124,10 @@ func (c *Codec) AppendValue(dst []byte, v *batch.Vector, row int) []byte {
 		return binary.LittleEndian.AppendUint64(append(dst, 8), math.Float64bits(v.Floats[row]))
 	case batch.InDates:
 		d := v.Dates[row]
-		return append(appendInteger(dst, d.Millis), byte(d.Flavor), byte(d.Offset), byte(d.Offset>>8))
+		if dst = append(appendInteger(dst, d.Millis), byte(d.Flavor), byte(d.Offset), byte(d.Offset>>8)); d.Flavor == lang.Timestamp {
+			dst = binary.LittleEndian.AppendUint32(dst, uint32(d.Nanos))
+		}
+		return dst
 	case batch.InDecimals:
 		return appendDecimal(dst, v.Decimals[row])
 	case batch.InFields:
@@ -182,6 +185,10 @@ func (c *Codec) ReadValue(src []byte, v *batch.Vector, row int) []byte {
 		v.Floats[row] = math.Float64frombits(uint64(n))
 	case batch.InDates:
 		v.Dates[row] = lang.Date{Millis: n, Flavor: lang.DateFlavor(src[0]), Offset: int16(binary.LittleEndian.Uint16(src[1:]))}
+		if v.Dates[row].Flavor == lang.Timestamp {
+			v.Dates[row].Nanos = int32(binary.LittleEndian.Uint32(src[3:]))
+			return src[7:]
+		}
 		return src[3:]
 	case batch.InFields:
 		c.mu.RLock()

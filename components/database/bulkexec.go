@@ -27,14 +27,14 @@ func bulkLoadSettings() []component.Setting {
 	})
 }
 
-const exampleLoad = `DBTYPE: "POSTGRESQL", DBNAME: "\"shop\"", TABLE: "\"parts\"", TABLE_ACTION: "CREATE", FILENAME: "\"parts.csv\""`
+const exampleLoad = onPostgres + createParts + `, FILENAME: "\"parts.csv\""`
 
 func bulkExecSpec() *component.Spec {
 	return anyVendor.spec("BulkExec", component.Spec{
 		Doc: "Loads a file into a table with PostgreSQL's COPY or MySQL's LOAD DATA. " +
 			"A bad row fails the whole load in PostgreSQL; MySQL's warnings are reported as lost data.",
 		Settings: bulkLoadSettings(), Globals: changeGlobals[:1], Traits: component.Traits{Effects: external},
-		Example: example("tDBBulkExec load " + exampleLoad + "|id:Integer! name:String").needs("PostgreSQL"),
+		Example: needsPostgres(then("tDBBulkExec", exampleLoad, "id:Integer! name")),
 		Check: func(n *component.Node) component.Opener {
 			p := checkBulkLoad(n)
 			if i := n.Schema.Dynamic(); i >= 0 {
@@ -61,7 +61,7 @@ func outputBulkExecSpec() *component.Spec {
 		Doc:      "Writes its rows to a file, with ISO dates, and then loads it as BulkExec does. For PostgreSQL, an Output is as fast and needs no file.",
 		Settings: slices.Concat(bulkLoadSettings(), bulkWriteSettings), Input: component.Rows | component.ByName,
 		Globals: []component.Global{component.LinesIn, changeGlobals[0]}, Traits: component.Traits{Mode: component.InOrder, Forgets: true},
-		Example: example(memoryConnection, exampleRows, "tDBOutputBulkExec load "+exampleLoad).needs("PostgreSQL"),
+		Example: needsPostgres(someParts(), then("tDBOutputBulkExec", exampleLoad, "")),
 		Check: func(n *component.Node) component.Opener {
 			p, options := checkBulkLoad(n), checkBulkWrite(n)
 			return func(r *component.Run) (_ component.Operator, err error) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jobscript/jobscript/components/internal/example"
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/charset"
 	"github.com/jobscript/jobscript/interp/component"
@@ -64,8 +65,8 @@ func outputBulkSpec() *component.Spec {
 		}),
 		Input: component.Rows | component.ByName, Outputs: []component.Connector{component.Flow},
 		Globals: []component.Global{component.LinesIn}, Traits: component.Traits{Mode: component.InOrder, Forgets: true},
-		Example: example(memoryConnection, exampleRows, `tDBOutputBulk write DBTYPE: "POSTGRESQL", FILENAME: "\"parts.csv\""`,
-			`tJava show CODE: "System.out.println(globalMap.get(\"write_NB_LINE\"));"`).prints("1\n"),
+		Example: prints("1\n", someParts(), then("tDBOutputBulk", `DBTYPE: "POSTGRESQL", FILENAME: "\"parts.csv\""`, ""),
+			example.Print("tDBOutputBulk_1_NB_LINE")),
 		Check: func(n *component.Node) component.Opener {
 			d := dialectOf(n)
 			if d == nil {

@@ -1,6 +1,7 @@
 package database
 
 import (
+	"github.com/jobscript/jobscript/components/internal/example"
 	"github.com/jobscript/jobscript/interp/component"
 )
 
@@ -10,23 +11,22 @@ var connectionSetting = component.ComponentName("CONNECTION", "The connection co
 var studioDocumentSetting = component.Inert("PROPERTIES", "TYPE", "DBTYPE")
 
 func commitSpec() *component.Spec {
-	return endingSpec("Commit", "Commits a shared connection's transaction.", (*Connection).commit, "1\n")
+	return endingSpec("Commit", "Commits a shared connection's transaction.", (*Connection).commit, "1|nut\n")
 }
 
 func rollbackSpec() *component.Spec {
-	return endingSpec("Rollback", "Rolls a shared connection's transaction back.", (*Connection).rollback, "0\n")
+	return endingSpec("Rollback", "Rolls a shared connection's transaction back.", (*Connection).rollback, "1|bolt\n")
 }
 
-func endingSpec(kind, doc string, end func(*Connection) error, prints string) *component.Spec {
+func endingSpec(kind, doc string, end func(*Connection) error, printed string) *component.Spec {
 	return anyVendor.spec(kind, component.Spec{
 		Doc:      doc + " With a row link in, it does so for each row.",
 		Settings: []component.Setting{connectionSetting, component.Flag("CLOSE", true, "Closes the connection afterwards."), studioDocumentSetting},
 		Input:    component.MaybeRows | component.ByName, Outputs: []component.Connector{component.Flow},
 		Traits: component.Traits{Effects: external},
-		Example: example(`tSQLiteConnection db DBNAME: "\":memory:\""`, `tDBRow create CONNECTION: "db", QUERY: "\"CREATE TABLE t (id INTEGER)\""`,
-			`tDBCommit created CONNECTION: "db", CLOSE: "false"`, `tDBRow insert CONNECTION: "db", QUERY: "\"INSERT INTO t VALUES (7)\""`,
-			"tDB"+kind+` end CONNECTION: "db", CLOSE: "false"`,
-			`tDBInput count CONNECTION: "db", QUERY: "\"SELECT COUNT(*) FROM t\""|n:Integer`, "tLogRow log").prints(prints),
+		Example: prints(printed, newParts, then("tDBConnection", onShop+`AUTO_COMMIT: "false"`, ""),
+			then("tDBRow", onShared+`QUERY: "\"UPDATE parts SET name = 'nut'\""`, ""), then("tDB"+kind, onShared+`CLOSE: "true"`, ""),
+			allParts, example.Log),
 		Check: func(n *component.Node) component.Opener {
 			expandStudioProperties(n)
 			shared, closes := connectionNode(n, "CONNECTION"), n.Flag("CLOSE")
@@ -62,9 +62,8 @@ func (d *Dialect) CloseSpec() *component.Spec {
 		Doc:      "Closes a shared connection. Rows that were not committed are rolled back and reported, except that Oracle commits them.",
 		Settings: []component.Setting{connectionSetting, studioDocumentSetting},
 		Input:    component.MaybeRows | component.ByName, Outputs: []component.Connector{component.Flow},
-		Traits: component.Traits{Effects: external},
-		Example: example(memoryConnection, `tDBClose close CONNECTION: "db"`,
-			`tJava done CODE: "System.out.println(\"closed\");"`).prints("closed\n"),
+		Traits:  component.Traits{Effects: external},
+		Example: prints("1|bolt\n", newParts, openShop, then("tDBClose", `CONNECTION: "tDBConnection_1"`, ""), allParts, example.Log),
 		Check: func(n *component.Node) component.Opener {
 			expandStudioProperties(n)
 			var shared *component.Node

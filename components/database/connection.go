@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/jobscript/jobscript/components/internal/example"
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
 )
@@ -33,8 +34,8 @@ func (d *Dialect) ConnectionSpec() *component.Spec {
 			component.String("SHARED_CONNECTION_NAME", "", "The name to share it under. The first job that gives a name opens it.").Needed(),
 			component.Inert("SHARE_IDENTITY_SETTING"), noEncoding,
 		}),
-		Example: example(`tDBConnection db DBTYPE: "SQLITE", DBNAME: "\":memory:\""`,
-			`tDBInput query CONNECTION: "db", QUERY: "\"SELECT 6 * 7 AS answer\""|answer:Integer`, "tLogRow log").prints("42\n"),
+		Example: prints("42\n", openShop,
+			example.Step{Type: "tDBInput", Settings: onShared + `QUERY: "\"SELECT 6 * 7\""`, Columns: "answer:Integer"}, example.Log),
 		Check: d.checkConnection,
 	})
 }

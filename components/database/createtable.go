@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jobscript/jobscript/components/internal/example"
 	"github.com/jobscript/jobscript/interp/component"
 )
 
@@ -38,9 +39,8 @@ func createTableSpec() *component.Spec {
 	return &component.Spec{
 		Name: "tCreateTable", Doc: "Creates a table from a schema. Key columns become its primary key.", Settings: settings,
 		Globals: []component.Global{queryGlobal}, Traits: component.Traits{Effects: external},
-		Example: example(memoryConnection, `tCreateTable create CONNECTION: "db", TABLE: "\"parts\""|id:Integer! name:String`,
-			`tDBInput read CONNECTION: "db", QUERY: "\"SELECT sql FROM sqlite_master\""|sql:String`, "tLogRow log").
-			prints(`CREATE TABLE "parts" ("id" INTEGER NOT NULL, "name" TEXT, PRIMARY KEY ("id"))` + "\n"),
+		Example: prints(`CREATE TABLE "parts" ("id" INTEGER NOT NULL, "name" TEXT, PRIMARY KEY ("id"))`+"\n",
+			then("tCreateTable", onShop+`TABLE: "\"parts\""`, "id:Integer! name"), example.Print("tCreateTable_1_QUERY")),
 		Check: checkCreateTable,
 	}
 }

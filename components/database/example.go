@@ -1,72 +1,35 @@
 package database
 
 import (
-	"fmt"
-	"strings"
-
+	"github.com/jobscript/jobscript/components/internal/example"
 	"github.com/jobscript/jobscript/interp/component"
 )
 
-const memoryConnection = `tSQLiteConnection db DBNAME: "\":memory:\"", AUTO_COMMIT: "true"`
+// The pieces of the reference's examples.
+const (
+	onShop      = `DBTYPE: "SQLITE", DBNAME: "\"shop.db\"", `
+	onShared    = `CONNECTION: "tDBConnection_1", `
+	onPostgres  = `DBTYPE: "POSTGRESQL", DBNAME: "\"shop\"", `
+	createParts = `TABLE: "\"parts\"", TABLE_ACTION: "CREATE"`
+)
 
-// exampleJob is the script of a Spec's example.
-type exampleJob string
+var (
+	openShop = then("tDBConnection", onShop+`AUTO_COMMIT: "true"`, "")
+	newParts = then("tDBRow", onShop+`QUERY: "\"CREATE TABLE parts AS SELECT 1 AS id, 'bolt' AS name\""`, "")
+	allParts = example.Step{Type: "tDBInput", Settings: onShop + `QUERY: "\"SELECT * FROM parts\""`, Columns: "id:Integer name"}
+)
 
-// example writes a script from a line for each component: TYPE NAME SETTINGS|column:Type ..., with ! after a key.
-// A component that has a schema or prints takes the rows of the one before, if that sends any; the others follow by trigger.
-func example(lines ...string) exampleJob {
-	var script strings.Builder
-	var start, sender string
-	for _, line := range lines {
-		line, columns, _ := strings.Cut(line, "|")
-		kind, line, _ := strings.Cut(line, " ")
-		name, settings, _ := strings.Cut(line, " ")
-		script.WriteString("addComponent {\n  setComponentDefinition { TYPE: \"" + kind + "\", NAME: \"" + name + "\" }\n")
-		if settings != "" {
-			script.WriteString("  setSettings { " + settings + " }\n")
-		}
-		writeExampleSchema(&script, name, columns)
-		script.WriteString("}\n")
-		if sender != "" {
-			script.WriteString(exampleLink("FLOW", sender+"_rows", sender, name))
-		} else if start != "" {
-			script.WriteString(exampleLink("SUBJOB_OK", "after_"+start, start, name))
-		}
-		if sender == "" {
-			start = name
-		}
-		if sender = name; columns == "" || strings.HasSuffix(kind, "Exec") || strings.Contains(kind, "Output") || strings.HasSuffix(kind, "SCD") || kind == "tCreateTable" {
-			sender = ""
-		}
-	}
-	return exampleJob(script.String())
+func someParts() example.Step { return example.Rows("id:Integer! name", "1;bolt") }
+
+// then is a step that the next one follows as a subjob of its own.
+func then(kind, settings, columns string) example.Step {
+	return example.Step{Type: kind, Settings: settings, Columns: columns, Link: "COMPONENT_OK"}
 }
 
-func writeExampleSchema(script *strings.Builder, name, columns string) {
-	if columns == "" {
-		return
-	}
-	script.WriteString("  addSchema {\n    NAME: \"" + name + "\", CONNECTOR: \"FLOW\"\n")
-	for column := range strings.FieldsSeq(columns) {
-		column, key := strings.CutSuffix(column, "!")
-		column, kind, _ := strings.Cut(column, ":")
-		trait := "NULLABLE"
-		if key {
-			trait = "KEY"
-		}
-		script.WriteString("    addColumn { NAME: \"" + column + "\", TYPE: \"id_" + kind + "\", " + trait + ": true }\n")
-	}
-	script.WriteString("  }\n")
+func prints(text string, steps ...example.Step) component.Example {
+	return component.Example{Script: example.Script(steps...), Prints: text}
 }
 
-func exampleLink(kind, name, from, to string) string {
-	return fmt.Sprintf("addConnection { TYPE: %q, NAME: %q, SOURCE: %q, TARGET: %q }\n", kind, name, from, to)
-}
-
-func (e exampleJob) prints(text string) component.Example {
-	return component.Example{Script: string(e), Prints: text}
-}
-
-func (e exampleJob) needs(server string) component.Example {
-	return component.Example{Script: string(e), Needs: server}
+func needsPostgres(steps ...example.Step) component.Example {
+	return component.Example{Script: example.Script(steps...), Needs: "PostgreSQL"}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jobscript/jobscript/components/internal/example"
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
@@ -34,13 +35,12 @@ func (d *Dialect) InputSpec() *component.Spec {
 			component.Unsupported("FORCE_CRS", ""),
 			component.Inert("TABLE", "QUERYSTORE", "USE_CURSOR", "CURSOR_SIZE", "ENABLE_STREAM", "CONVERT_XMLTYPE", "CRS", "IMPORT"), noEncoding,
 		}),
-		Outputs: []component.Connector{component.Flow}, NeedsOutput: true,
 		Nulls:   component.AnyNulls,
+		Outputs: []component.Connector{component.Flow},
 		Globals: []component.Global{component.LinesOut, queryGlobal},
 		Traits:  component.Traits{Mode: component.Parallel, Forgets: true},
-		Example: example(`tDBInput query DBTYPE: "SQLITE", DBNAME: "\":memory:\"", QUERY: "\"SELECT 1 AS id, 'bolt' AS name\""|id:Integer name:String`,
-			"tLogRow log").prints("1|bolt\n"),
-		Check: d.checkInput,
+		Example: prints("1|bolt\n", newParts, allParts, example.Log),
+		Check:   d.checkInput,
 	})
 }
 
@@ -67,6 +67,10 @@ func (c *Connection) limitTo(seconds int) (restore func()) {
 }
 
 func (d *Dialect) checkInput(n *component.Node) component.Opener {
+	if !slices.ContainsFunc(n.Out, func(l *component.Link) bool { return !l.Kind.IsTrigger() }) {
+		n.Warnf(n.Span, "missing-link", "%s has no output link, so its query is not run", n.Name)
+		return component.Action(func(*component.Run) error { return nil })
+	}
 	source := d.Source(n)
 	source.mustExist = true
 	query, timeout, trims := n.String("QUERY"), checkTimeout(n), make([]bool, len(n.Schema))

@@ -3,6 +3,7 @@ package database
 import (
 	"errors"
 
+	"github.com/jobscript/jobscript/components/internal/example"
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
 )
@@ -13,8 +14,8 @@ func lastInsertIDSpec() *component.Spec {
 		Doc:      "Fills the column last_insert_id with the key that the database made for the connection's last insert.",
 		Settings: []component.Setting{connectionSetting}, Input: component.Rows, Outputs: []component.Connector{component.Flow},
 		Globals: []component.Global{component.LinesIn}, Traits: component.Traits{Effects: external},
-		Example: example(memoryConnection, `tDBRow create CONNECTION: "db", QUERY: "\"CREATE TABLE t (name); INSERT INTO t VALUES ('nut')\""`,
-			exampleRows, `tDBLastInsertId id CONNECTION: "db"|last_insert_id:Long`, "tLogRow log").prints("1\n"),
+		Example: prints("1\n", openShop, someParts(), example.Step{Type: "tDBOutput", Settings: onShared + createParts},
+			example.Step{Type: "tDBLastInsertId", Settings: `CONNECTION: "tDBConnection_1"`, Columns: "last_insert_id:Long"}, example.Log),
 		Check: checkLastInsertID,
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jobscript/jobscript/components/internal/example"
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
 )
@@ -49,13 +50,10 @@ func outputSpec() *component.Spec {
 		Input: component.Rows | component.ByName, Outputs: []component.Connector{component.Flow, component.Reject},
 		Globals: append([]component.Global{component.LinesIn}, changeGlobals...),
 		Traits:  component.Traits{Mode: component.Parallel, Effects: external, Forgets: true},
-		Example: example(memoryConnection, exampleRows, `tDBOutput write CONNECTION: "db", TABLE: "\"parts\"", TABLE_ACTION: "CREATE"`,
-			`tDBInput read CONNECTION: "db", QUERY: "\"SELECT * FROM parts\""|all:Dynamic`, "tLogRow log").prints("1 - bolt\n"),
-		Check: checkOutput,
+		Example: prints("1|bolt\n", someParts(), then("tDBOutput", onShop+createParts, ""), allParts, example.Log),
+		Check:   checkOutput,
 	})
 }
-
-const exampleRows = `tDBInput parts CONNECTION: "db", QUERY: "\"SELECT 1 AS id, 'bolt' AS name\""|id:Integer! name:String`
 
 // outputPlan is a checked Output.
 type outputPlan struct {

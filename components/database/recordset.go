@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jobscript/jobscript/components/internal/example"
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
@@ -128,9 +129,12 @@ func parseRecordSetSpec() *component.Spec {
 		},
 		Input: component.Rows, Outputs: []component.Connector{component.Flow}, Globals: []component.Global{component.LinesOut},
 		Traits: component.Traits{Mode: component.InOrder},
-		Example: example(memoryConnection,
-			`tDBRow query CONNECTION: "db", QUERY: "\"SELECT 'bolt' AS name\"", PROPAGATE_RECORD_SET: "true", RECORD_SET_COLUMN: "found"|found:Object`,
-			`tParseRecordSet parse RECORDSET_FIELD: "found"|name:String`, "tLogRow log").prints("bolt\n"),
+		Example: prints("bolt\n", newParts,
+			example.Step{
+				Type: "tDBRow", Columns: "found:Object",
+				Settings: onShop + `QUERY: "\"SELECT * FROM parts\"", PROPAGATE_RECORD_SET: "true", RECORD_SET_COLUMN: "found"`,
+			},
+			example.Step{Type: "tParseRecordSet", Settings: `RECORDSET_FIELD: "found"`, Columns: "name"}, example.Log),
 		Check: checkParseRecordSet,
 	}
 }

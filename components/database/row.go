@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/jobscript/jobscript/components/internal/example"
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
@@ -88,9 +89,8 @@ func (d *Dialect) RowSpec() *component.Spec {
 		Input: component.MaybeRows, Outputs: []component.Connector{component.Flow, component.Reject},
 		Globals: append([]component.Global{queryGlobal}, changeGlobals...),
 		Traits:  component.Traits{Effects: external},
-		Example: example(memoryConnection, `tDBRow create CONNECTION: "db", QUERY: "\"CREATE TABLE t AS SELECT 'bolt' AS name\""`,
-			`tDBInput read CONNECTION: "db", QUERY: "\"SELECT name FROM t\""|name:String`, "tLogRow log").prints("bolt\n"),
-		Check: d.checkRow,
+		Example: prints("1|bolt\n", newParts, allParts, example.Log),
+		Check:   d.checkRow,
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/jobscript/jobscript/components/internal/example"
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
 )
@@ -42,10 +43,8 @@ func dimensionSpec() *component.Spec {
 		}),
 		Input: component.Rows, Outputs: []component.Connector{component.Flow, component.Reject}, Globals: changeGlobals,
 		Traits: component.Traits{Mode: component.InOrder, Effects: external},
-		Example: example(memoryConnection, exampleRows,
-			`tDBSCD track CONNECTION: "db", TABLE: "\"parts\"", TABLE_ACTION: "CREATE", SURROGATE_KEY: "part", SK_CREATION: "TABLE_MAX", `+
-				`SOURCE_KEYS { NAME: "id" }, L1_FIELDS { NAME: "name" }|part:Integer! id:Integer name:String`,
-			`tDBInput read CONNECTION: "db", QUERY: "\"SELECT * FROM parts\""|all:Dynamic`, "tLogRow log").prints("1 - 1 - bolt\n"),
+		Example: prints("1|bolt\n", someParts(),
+			then("tDBSCD", onShop+createParts+`, SOURCE_KEYS { NAME: "id" }, L1_FIELDS { NAME: "name" }`, ""), allParts, example.Log),
 		Check: checkDimension,
 	})
 }

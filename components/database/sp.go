@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jobscript/jobscript/components/internal/example"
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
@@ -25,8 +26,9 @@ func procedureSpec() *component.Spec {
 			component.Inert("RETURN_BDTYPE"), noEncoding,
 		}),
 		Input: component.MaybeRows, Outputs: []component.Connector{component.Flow}, Traits: component.Traits{Effects: external},
-		Example: example(`tDBSP call DBTYPE: "POSTGRESQL", DBNAME: "\"shop\"", SP_NAME: "\"version\"", IS_FUNCTION: "true", RETURN: "version"|version:String`,
-			"tLogRow log").needs("PostgreSQL"),
+		Example: needsPostgres(example.Step{
+			Type: "tDBSP", Settings: onPostgres + `SP_NAME: "\"version\"", IS_FUNCTION: "true", RETURN: "version"`, Columns: "version",
+		}, example.Log),
 		Check: checkProcedure,
 	})
 }

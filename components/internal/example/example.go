@@ -11,7 +11,7 @@ type Step struct {
 	Type string
 	// Settings is the inside of setSettings.
 	Settings string
-	// Columns lists the schema as in "name age:Integer"; blank leaves it to the input.
+	// Columns lists the schema as in "name age:Integer", with ! after a key; blank leaves it to the input.
 	Columns string
 	// Link is the TYPE of the link to the next step: FLOW if blank.
 	Link string
@@ -60,11 +60,15 @@ func Script(steps ...Step) string {
 		if step.Columns != "" {
 			write(`  addSchema { NAME: "`, names[i], `", CONNECTOR: "FLOW"`, "\n")
 			for column := range strings.FieldsSeq(step.Columns) {
+				trait := "NULLABLE"
+				if plain, isKey := strings.CutSuffix(column, "!"); isKey {
+					column, trait = plain, "KEY"
+				}
 				name, kind, typed := strings.Cut(column, ":")
 				if !typed {
 					kind = "String"
 				}
-				write(`    addColumn { NAME: "`, name, `", TYPE: "id_`, kind, `", NULLABLE: true }`, "\n")
+				write(`    addColumn { NAME: "`, name, `", TYPE: "id_`, kind, `", `, trait, `: true }`, "\n")
 			}
 			write("  }\n")
 		}

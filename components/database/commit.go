@@ -25,8 +25,8 @@ func endingSpec(kind, doc string, end func(*Connection) error, printed string) *
 		Input:    component.MaybeRows | component.ByName, Outputs: []component.Connector{component.Flow},
 		Traits: component.Traits{Effects: external},
 		Example: prints(printed, newParts, then("tDBConnection", onShop+`AUTO_COMMIT: "false"`, ""),
-			then("tDBRow", onShared+`QUERY: "\"UPDATE parts SET name = 'nut'\""`, ""), then("tDB"+kind, onShared+`CLOSE: "true"`, ""),
-			allParts, example.Log),
+			then("tDBRow", onShared+`QUERY: "\"UPDATE parts SET name = 'nut'\""`, ""), then("tDB"+kind, onShared+`CLOSE: "false"`, ""),
+			then("tDBCommit", onShared+`CLOSE: "true"`, ""), allParts, example.Log),
 		Check: func(n *component.Node) component.Opener {
 			expandStudioProperties(n)
 			shared, closes := connectionNode(n, "CONNECTION"), n.Flag("CLOSE")

@@ -89,7 +89,7 @@ func (l *ledger) report() {
 	add(l.settled[unknown], "unknown (sent, with no answer)")
 	add(l.pending, "not committed yet")
 	add(unsent, "not written")
-	l.run.Noticef("of %d rows received: %s", l.received, strings.Join(parts, ", "))
+	l.run.Noticef("%d received: %s", l.received, strings.Join(parts, ", "))
 }
 
 // refuse counts a row that the server refused.

@@ -26,7 +26,7 @@ func outputSpec() *component.Spec {
 				component.Flag("UPDATE_KEY", false, "Finds the rows to update."), component.Flag("DELETE_KEY", false, "Finds the rows to delete."),
 				component.Flag("UPDATABLE", true, "Is set by an update."), component.Flag("INSERTABLE", true, "Is set by an insert.")),
 			component.Table("ADD_COLS", "Columns whose value is SQL.",
-				component.String("NAME", "", "The table's column."), component.String("DATATYPE", "", "Its type, for creating the table."),
+				component.String("NAME", "", "The table's column."), component.Plain("DATATYPE", "", "Its type in SQL, for creating the table."),
 				component.String("SQL", "", "Its value. A `?` stands for the value of REFCOL.").Needed(),
 				component.Choice("POS", "Its place relative to REFCOL.", "BEFORE", "AFTER", "REPLACE"), component.ColumnName("REFCOL", "A column of the schema.")),
 			component.Flag("ON_DUPLICATE_KEY_UPDATE", false, "Makes a MySQL insert apply DUPLICATED_KEYS to a row that exists."),
@@ -76,9 +76,9 @@ type outputPlan struct {
 }
 
 type addedColumn struct {
-	name, dataType, sql component.Value[string]
-	position            string
-	reference           int
+	name, sql          component.Value[string]
+	dataType, position string
+	reference          int
 }
 
 func checkOutput(n *component.Node) component.Opener {
@@ -114,7 +114,7 @@ func (p *outputPlan) checkColumns(n *component.Node) {
 		}
 	}
 	for _, row := range n.Table("ADD_COLS") {
-		p.added = append(p.added, addedColumn{row.String("NAME"), row.String("DATATYPE"), row.String("SQL"), row.Choice("POS"), row.Column("REFCOL", n.Schema)})
+		p.added = append(p.added, addedColumn{row.String("NAME"), row.String("SQL"), unquoted(row.Plain("DATATYPE")), row.Choice("POS"), row.Column("REFCOL", n.Schema)})
 	}
 	if n.Flag("ON_DUPLICATE_KEY_UPDATE") && p.action == "INSERT" {
 		for _, row := range n.Table("DUPLICATED_KEYS") {
@@ -178,7 +178,7 @@ func (p *outputPlan) withAdded(r *component.Run, reference int, own []tableColum
 			continue
 		}
 		c := tableColumn{Column: batch.NewColumn(added.name.Get(r), own[0].Type.Boxed()), source: own[0].source, updatable: true, insertable: true}
-		switch c.value, c.DBType = added.sql.Get(r), added.dataType.Get(r); added.position {
+		switch c.value, c.DBType = added.sql.Get(r), added.dataType; added.position {
 		case "BEFORE":
 			before = append(before, c)
 		case "AFTER":

@@ -98,8 +98,9 @@ func (c *checker) threads(link *component.Link) {
 	if link.Kind != component.IterateLink || !isTrue(link.Syntax, "ENABLE_PARALLEL") {
 		return
 	}
-	if link.Streams() || link.To.Joins() != nil && link.To.Joins().Kind == component.LookupLink || joinsMerge(link.To) {
-		c.diags.Errorf(link.Span, "bad-link", "these iterations all feed one flow, so they cannot run in parallel: set ENABLE_PARALLEL to false")
+	if link.Streams() || link.To.Joins() != nil || joinsMerge(link.To) {
+		c.diags.Warnf(link.Span, "bad-link", "these iterations all feed one flow, so they will run one after another")
+		return
 	}
 	const setting = "NUMBER_PARALLEL"
 	link.Threads = link.From.SettingsIn(link.Syntax, []component.Setting{component.Int(setting, "2", "").Needed()}).Int(setting)

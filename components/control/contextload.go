@@ -28,7 +28,7 @@ var contextLoad = &component.Spec{
 		component.Flag("DIEONERROR", false, "Fails on a report at the level Error."),
 		component.Flag("PRINT_OPERATIONS", false, "Prints each name and value. Secrets are masked."),
 	},
-	Input:   component.Rows | component.ByName,
+	Input:   component.Rows,
 	Outputs: flow,
 	Globals: []component.Global{
 		{Name: "NB_LINE", Type: lang.IntegerClass.Type(), Doc: "The number of names read."},
@@ -63,12 +63,13 @@ type contextLoader struct {
 	die, print           bool
 
 	run             *component.Run
+	carrier         *component.Carrier
 	assigned, added []string
 	lines           int32
 }
 
 func checkContextLoad(n *component.Node) component.Opener {
-	if len(n.Schema) < 2 {
+	if len(n.Input.Schema) < 2 {
 		n.Errorf(n.Span, "schema-mismatch", "%s needs two columns, a name and a value", n.Name)
 	}
 	disabled := map[string]bool{"Error": n.Flag("DISABLE_ERROR"), "Warning": n.Flag("DISABLE_WARNINGS"), "Info": n.Flag("DISABLE_INFO")}
@@ -79,12 +80,13 @@ func checkContextLoad(n *component.Node) component.Opener {
 		return ""
 	}
 	settings := contextLoader{
-		formats:  text.Formatters(n.Schema, text.Options{}),
+		formats:  text.Formatters(n.Input.Schema, text.Options{}),
 		newLevel: level("LOAD_NEW_VARIABLE"), unsetLevel: level("NOT_LOAD_OLD_VARIABLE"), die: n.Flag("DIEONERROR"), print: n.Flag("PRINT_OPERATIONS"),
 	}
+	carry := n.CarryByName(n.Input.Schema, n.Schema)
 	return func(r *component.Run) (component.Operator, error) {
 		loader := settings
-		loader.run = r
+		loader.run, loader.carrier = r, carry.For(r.Lane)
 		return &loader, nil
 	}
 }
@@ -99,7 +101,7 @@ func (l *contextLoader) cell(in *batch.Batch, column int) lang.Opt[string] {
 func (l *contextLoader) Process(in *batch.Batch) error {
 	err := l.load(in)
 	if err == nil {
-		l.run.Main.Send(in)
+		l.carrier.Send(l.run.Main, in)
 	}
 	return err
 }

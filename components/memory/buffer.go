@@ -66,6 +66,7 @@ var bufferInput = &component.Spec{
 	Doc:     "Reads the rows of every tBufferOutput so far, by position, parsing each text for its column.",
 	Outputs: flow,
 	Globals: []component.Global{component.LinesOut},
+	Nulls:   component.AnyNulls,
 	Traits:  component.Traits{Mode: component.InOrder},
 	Example: bufferExample,
 	Check: func(n *component.Node) component.Opener {

@@ -23,6 +23,7 @@ var hashInput = &component.Spec{
 		return nil
 	},
 	Globals: []component.Global{component.LinesOut},
+	Nulls:   component.AnyNulls,
 	Traits:  component.Traits{Mode: component.InOrder},
 	Example: hashExample,
 	Check:   checkHashInput,

@@ -27,16 +27,15 @@ func (d *Disk) Around(folder string) *Workspace { return &Workspace{Disk: d, fol
 // Around is [Disk.Around] on a new Disk.
 func Around(folder string) *Workspace { return new(Disk).Around(folder) }
 
+// keyFor keeps apart what is remembered under one key for different types.
+type keyFor[K comparable, T any] struct{ key K }
+
 // Remember returns what compute returned the first time that it was asked for this key and type. compute must not
 // ask, even indirectly, for the same.
 func Remember[K comparable, T any](d *Disk, key K, compute func() T) T {
-	type typedKey struct {
-		key  K
-		kind *T
-	}
-	once, found := d.remembered.Load(typedKey{key: key})
+	once, found := d.remembered.Load(keyFor[K, T]{key})
 	if !found {
-		once, _ = d.remembered.LoadOrStore(typedKey{key: key}, sync.OnceValue(compute))
+		once, _ = d.remembered.LoadOrStore(keyFor[K, T]{key}, sync.OnceValue(compute))
 	}
 	return once.(func() T)()
 }

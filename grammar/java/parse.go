@@ -38,6 +38,9 @@ func ParseExpr(text string) (*Expr, *SyntaxError) {
 	if err != nil {
 		return nil, err
 	}
+	if last := len(tokens) - 1; last > 0 && tokens[last].Value == ";" { // harmless where Talend pastes it into an assignment
+		tokens = tokens[:last]
+	}
 	if len(tokens) == 1 && tokens[0].Type == literalToken { // most settings: no need to build the parser
 		node := Node{tokens}
 		return &Expr{Node: node, Head: &Unary{Node: node, Primary: &Primary{Node: node, Literal: tokens[0].Value}}}, nil

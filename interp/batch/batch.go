@@ -66,13 +66,19 @@ func (b *Batch) Slice(lo, hi int) *Batch {
 func sliceAll(vectors []*Vector, lo, hi int) []*Vector {
 	views := make([]*Vector, len(vectors))
 	for i, v := range vectors {
-		views[i] = &Vector{
-			Type: v.Type, Storage: v.Storage, Null: slice(v.Null, lo, hi), Layout: v.Layout, Fields: sliceAll(v.Fields, lo, hi),
-			Ints: slice(v.Ints, lo, hi), Floats: slice(v.Floats, lo, hi), Strings: slice(v.Strings, lo, hi),
-			Dates: slice(v.Dates, lo, hi), Decimals: slice(v.Decimals, lo, hi), Objects: slice(v.Objects, lo, hi),
-		}
+		views[i] = &Vector{}
+		views[i].View(v, lo, hi)
 	}
 	return views
+}
+
+// View makes v rows lo to hi of another vector, sharing its memory.
+func (v *Vector) View(of *Vector, lo, hi int) {
+	*v = Vector{
+		Type: of.Type, Storage: of.Storage, Null: slice(of.Null, lo, hi), Layout: of.Layout, Fields: sliceAll(of.Fields, lo, hi),
+		Ints: slice(of.Ints, lo, hi), Floats: slice(of.Floats, lo, hi), Strings: slice(of.Strings, lo, hi),
+		Dates: slice(of.Dates, lo, hi), Decimals: slice(of.Decimals, lo, hi), Objects: slice(of.Objects, lo, hi),
+	}
 }
 
 func slice[T any](s []T, lo, hi int) []T {

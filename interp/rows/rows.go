@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/big"
+	"math/bits"
 	"sync"
 
 	"github.com/jobscript/jobscript/interp/batch"
@@ -61,18 +62,18 @@ func readString(src []byte) (s string, rest []byte) {
 	return lang.View(src[start : start+size]), src[start+size:]
 }
 
+// appendInteger writes how many bytes the number needs, with its sign, and then those.
 func appendInteger(dst []byte, n int64) []byte {
-	if int64(int32(n)) == n {
-		return append(dst, 4, byte(n), byte(n>>8), byte(n>>16), byte(n>>24))
-	}
-	return binary.LittleEndian.AppendUint64(append(dst, 8), uint64(n))
+	size, at := bits.Len64(uint64(n^n>>63))/8+1, len(dst)
+	return binary.LittleEndian.AppendUint64(append(dst, byte(size)), uint64(n))[:at+1+size]
 }
 
 func readInteger(src []byte) (n int64, rest []byte) {
-	if src[0] == 4 {
-		return int64(int32(binary.LittleEndian.Uint32(src[1:]))), src[5:]
+	word, spare := src[1:cap(src)], 64-8*src[0]
+	if len(word) < 8 {
+		word = append(make([]byte, 0, 8), word...)[:8]
 	}
-	return int64(binary.LittleEndian.Uint64(src[1:])), src[9:]
+	return int64(binary.LittleEndian.Uint64(word)) << (spare & 63) >> (spare & 63), src[1+src[0]:]
 }
 
 func appendDecimal(dst []byte, d decimal.Decimal) []byte {
@@ -105,7 +106,16 @@ type Codec struct {
 // AppendRow appends a row of some columns.
 func (c *Codec) AppendRow(dst []byte, cols []*batch.Vector, row int) []byte {
 	for _, v := range cols {
-		dst = c.AppendValue(dst, v, row)
+		switch {
+		case v.Null[row]:
+			dst = append(dst, 0)
+		case v.Storage == batch.InInts:
+			dst = appendInteger(dst, v.Ints[row])
+		case v.Storage == batch.InStrings && len(v.Strings[row]) < longString-1:
+			dst = lang.AppendText(append(dst, byte(len(v.Strings[row])+1)), v.Strings[row])
+		default:
+			dst = c.AppendValue(dst, v, row)
+		}
 	}
 	return dst
 }
@@ -124,7 +134,9 @@ func (c *Codec) AppendValue(dst []byte, v *batch.Vector, row int) []byte {
 		return binary.LittleEndian.AppendUint64(append(dst, 8), math.Float64bits(v.Floats[row]))
 	case batch.InDates:
 		d := v.Dates[row]
-		if dst = append(appendInteger(dst, d.Millis), byte(d.Flavor), byte(d.Offset), byte(d.Offset>>8)); d.Flavor == lang.Timestamp {
+		if dst = append(appendInteger(dst, d.Millis), byte(d.Flavor)); d.Flavor == lang.ZonedDate {
+			dst = binary.LittleEndian.AppendUint16(dst, uint16(d.Offset))
+		} else if d.Flavor == lang.Timestamp {
 			dst = binary.LittleEndian.AppendUint32(dst, uint32(d.Nanos))
 		}
 		return dst
@@ -155,6 +167,9 @@ func (c *Codec) ReadRow(src []byte, cols []*batch.Vector, row int) []byte {
 		if v.Storage == batch.InStrings && src[0]-1 < longString-1 {
 			size := int(src[0])
 			v.Null[row], v.Strings[row], src = false, lang.View(src[1:size]), src[size:]
+		} else if v.Storage == batch.InInts && src[0] != 0 {
+			v.Null[row] = false
+			v.Ints[row], src = readInteger(src)
 		} else {
 			src = c.ReadValue(src, v, row)
 		}
@@ -184,12 +199,14 @@ func (c *Codec) ReadValue(src []byte, v *batch.Vector, row int) []byte {
 	case batch.InFloats:
 		v.Floats[row] = math.Float64frombits(uint64(n))
 	case batch.InDates:
-		v.Dates[row] = lang.Date{Millis: n, Flavor: lang.DateFlavor(src[0]), Offset: int16(binary.LittleEndian.Uint16(src[1:]))}
-		if v.Dates[row].Flavor == lang.Timestamp {
-			v.Dates[row].Nanos = int32(binary.LittleEndian.Uint32(src[3:]))
-			return src[7:]
+		v.Dates[row] = lang.Date{Millis: n, Flavor: lang.DateFlavor(src[0])}
+		switch d := &v.Dates[row]; d.Flavor {
+		case lang.ZonedDate:
+			d.Offset, src = int16(binary.LittleEndian.Uint16(src[1:])), src[2:]
+		case lang.Timestamp:
+			d.Nanos, src = int32(binary.LittleEndian.Uint32(src[1:])), src[4:]
 		}
-		return src[3:]
+		return src[1:]
 	case batch.InFields:
 		c.mu.RLock()
 		v.SetLayout(c.layouts[n])

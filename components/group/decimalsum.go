@@ -74,21 +74,26 @@ func (decimalSum) cell(state []uint64) *uint64 { return decimalCell(state) }
 var tens = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
 func (s decimalSum) add(u *update) *rowFailure {
-	states, null := u.states, u.Null
+	states, null, decimals := u.states, u.Null, u.Decimals
 	doubles := s.throughText && u.Type.Kind == lang.KindDouble
 	for row, at := range u.starts {
 		state := states[at : at+2]
-		// Most doubles have no more places than the sum already has. Up to fifteen digits, a decimal that gives the
-		// double back is the one that it prints as.
-		if scale := state[1] & (inCell | scaleMask); doubles && scale-1 < uint64(len(tens)-1) && !null[row] {
+		var unscaled int64
+		fits := false
+		// Most values have as many places as the sum, and both are far from the limits of a word.
+		switch scale := state[1] & (inCell | scaleMask); {
+		case decimals != nil:
+			unscaled, fits = decimals[row].Small()
+			fits = fits && uint64(decimals[row].Scale()) == scale && state[1]>>countShift > 0
+		case doubles && scale-1 < uint64(len(tens)-1):
+			// Up to fifteen digits, a decimal that gives the double back is the one that it prints as.
 			v := u.Floats[row]
-			unscaled := math.RoundToEven(v * tens[scale])
-			if unscaled/tens[scale] == v && math.Abs(unscaled) < 1e15 && (math.Abs(v) >= 1e-3 || v == 0) && state[0]+1<<62 < 1<<63 {
-				state[0], state[1] = state[0]+uint64(int64(unscaled)), state[1]+1<<countShift
-				continue
-			}
+			rounded := math.RoundToEven(v * tens[scale])
+			unscaled, fits = int64(rounded), rounded/tens[scale] == v && math.Abs(rounded) < 1e15 && (math.Abs(v) >= 1e-3 || v == 0)
 		}
-		if failure := s.addOne(u, state, row); failure != nil {
+		if fits && !null[row] && (state[0]+1<<61)|uint64(unscaled+1<<61) < 1<<62 {
+			state[0], state[1] = state[0]+uint64(unscaled), state[1]+1<<countShift
+		} else if failure := s.addOne(u, state, row); failure != nil {
 			return failure
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/jobscript/jobscript/components/internal/example"
+	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
 )
@@ -16,8 +17,8 @@ var denormalizeColumns = component.Table("DENORMALIZE_COLUMNS", "The columns who
 var denormalize = &component.Spec{
 	Name: "tDenormalize",
 	Doc: "Makes one row of the rows that differ only in some columns, and joins the values of those. " +
-		"A null is joined as the word null. The rows come out in Talend's order, which is that of a HashMap for each group column, one inside the other.",
-	Settings: []component.Setting{denormalizeColumns},
+		"The rows come out in Talend's order, which is that of a HashMap for each group column, one inside the other.",
+	Settings: []component.Setting{denormalizeColumns, component.Flag("NULL_AS_EMPTY", false, "Joins a null as empty text, and not as the word null.")},
 	Input:    component.Rows,
 	Outputs:  []component.Connector{component.Flow},
 	Globals:  []component.Global{{Name: denormalizedCount, Type: component.LinesOut.Type, Doc: "The number of groups, set before they are sent."}},
@@ -85,6 +86,14 @@ func checkDenormalization(n *component.Node, sorted bool) *grouping {
 func planJoin(c *call, row *component.Settings, sorted bool) operation {
 	op, delimiter := operation{yields: c.out.Type, distinct: row.Flag("MERGE")}, row.String("DELIMITER")
 	j := joiner{operand: c.operand(counted), text: patternedText(c.in), onlyAfterText: sorted && op.distinct}
+	if format := j.text; !sorted && c.node.Flag("NULL_AS_EMPTY") {
+		j.text = func(to []byte, v *batch.Vector, row int) []byte {
+			if v.Null[row] {
+				return to
+			}
+			return format(to, v, row)
+		}
+	}
 	switch {
 	case c.out.Type.Class == lang.ListClass:
 		op.open = always(collector{j.operand, c.in.Type})

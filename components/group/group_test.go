@@ -145,6 +145,7 @@ func summary(group []record) record {
 		sum(realColumn, func(v lang.Object) lang.Decimal { d, _ := decimal.Parse(lang.ToString(v)); return d }),
 		sum(exactColumn, lang.Cast[lang.Decimal]), extreme(wordColumn, -1), extreme(exactColumn, 1), group[0][dayColumn], group[len(group)-1][wordColumn],
 		strings.Join(valuesOf(group, idColumn).texts(), ","), &lang.List{Items: valuesOf(group, wordColumn)},
+		extreme(dayColumn, 1), extreme(wideColumn, -1), extreme(dayColumn, -1),
 	}
 }
 
@@ -153,6 +154,7 @@ func TestAggregateRow(t *testing.T) {
 	for i, op := range []string{
 		"count id Integer false", "distinct exact Integer false", "sum wide Integer false", "sum real BigDecimal true", "sum exact BigDecimal true",
 		"min word String true", "max exact BigDecimal true", "first day Date false", "last word String false", "list id String false", "list_object word List false",
+		"max day Date true", "min wide Long true", "min day Date true",
 	} {
 		f := strings.Fields(op)
 		schema = append(schema, fmt.Sprintf("r%d:%s", i, f[2]))

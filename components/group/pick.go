@@ -46,7 +46,10 @@ func (p picker) cell(state []uint64) *uint64 {
 }
 
 func (p picker) add(u *update) *rowFailure {
-	states, null := u.states, u.Null
+	states, null, sign := u.states, u.Null, int64(p.choice)
+	ranks := p.choice <= greatest
+	ints, floats, dates := ranks && p.storage == batch.InInts, ranks && p.storage == batch.InFloats, ranks && p.storage == batch.InDates
+	flip := sign >> 1 // inverting both sides reverses a comparison
 	for row, at := range u.starts {
 		state := states[at : at+2]
 		switch held := state[1]&holdsValue != 0; {
@@ -55,13 +58,13 @@ func (p picker) add(u *update) *rowFailure {
 				return p.nullFailure(row)
 			}
 		// A new least or greatest comes unpredictably, so numbers take no branch.
-		case held && p.storage == batch.InInts && p.choice == least:
-			state[0] = uint64(min(int64(state[0]), u.Ints[row]))
-		case held && p.storage == batch.InInts && p.choice == greatest:
-			state[0] = uint64(max(int64(state[0]), u.Ints[row]))
-		case held && p.storage == batch.InFloats && p.choice <= greatest:
+		case held && ints:
+			state[0] = uint64(max(int64(state[0])^flip, u.Ints[row]^flip) ^ flip)
+		case held && dates && u.Dates[row].Flavor == lang.PlainDate && state[1]&scaleMask == 0:
+			state[0] = uint64(max(int64(state[0])^flip, u.Dates[row].Millis^flip) ^ flip)
+		case held && floats:
 			kept, value := state[0], math.Float64bits(u.Floats[row])
-			if sign := float64(p.choice); sign*u.Floats[row] > sign*math.Float64frombits(kept) {
+			if float64(sign)*u.Floats[row] > float64(sign)*math.Float64frombits(kept) {
 				kept = value
 			}
 			state[0] = kept

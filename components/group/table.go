@@ -24,7 +24,7 @@ type table struct {
 
 func newTable(g *grouping, space *spill.Space, codec *rows.Codec) *table {
 	t := &table{grouping: g, space: space, groups: space.NewSet(g.words), cells: cells{spill.NewArray[byte](space), codec}}
-	t.values = make([]*spill.Set, len(g.operations))
+	t.update.Vector, t.values = &batch.Vector{}, make([]*spill.Set, len(g.operations))
 	for i, op := range g.operations {
 		if op.distinct {
 			t.values[i] = space.NewSet(1)
@@ -53,26 +53,41 @@ func (t *table) free() {
 	}
 }
 
+// stepRows is how many rows go through every operation at a time: their groups stay in the nearest cache meanwhile.
+const stepRows = 128
+
 // add takes a prepared batch. position returns where a row stands in the whole input. Of the rows that fail, it returns
 // the first.
-func (t *table) add(p *probe, position func(row int) int64) (first *rowFailure) {
-	known, routes, u := t.groups.Len(), p.routes(t.grouping), &t.update
-	t.numbers = t.groups.Add(&p.keys.Keys, t.numbers)
+func (t *table) add(p *probe, position func(row int) int64) *rowFailure {
+	t.numbers = batch.Resized(t.numbers, p.Len())
+	for from := 0; from < p.Len(); from += stepRows {
+		if failure := t.step(p, from, min(from+stepRows, p.Len()), position); failure != nil {
+			failure.row += from
+			return failure
+		}
+	}
+	return nil
+}
+
+func (t *table) step(p *probe, from, to int, position func(row int) int64) (first *rowFailure) {
+	known, routes, u := t.groups.Len(), p.routes(t.grouping)[from:to], &t.update
+	t.groups.AddFrom(&p.keys.Keys, from, t.numbers[from:to])
 	states, stride := t.groups.States()
-	u.cells, u.starts = t.cells, batch.Resized(u.starts, len(t.numbers))
-	for row, number := range t.numbers {
-		if u.starts[row] = int(number) * stride; int(number) == known {
+	starts := batch.Resized(u.starts, to-from)
+	for row, number := range t.numbers[from:to] {
+		if starts[row] = int(number) * stride; int(number) == known {
 			known++
-			state := states[u.starts[row]:]
-			state[birthWord] = uint64(position(row))<<routeBits | routes[row]&routeMask
-			u.scratch = t.cells.codec.AppendRow(u.scratch[:0], p.Cols[:t.keys], row)
+			state := states[starts[row]:]
+			state[birthWord] = uint64(position(from+row))<<routeBits | routes[row]&routeMask
+			u.scratch = t.cells.codec.AppendRow(u.scratch[:0], p.Cols[:t.keys], from+row)
 			t.cells.set(&state[keyWord], u.scratch)
 		}
 	}
+	u.cells, u.starts = t.cells, starts
 	for i, op := range t.operations {
-		u.Vector, u.states, u.novel = p.Cols[op.column], states[op.word:], nil
-		if op.distinct {
-			u.novel = t.findNovel(t.values[i], &p.values[i].Keys, routes)
+		u.View(p.Cols[op.column], from, to)
+		if u.states, u.novel = states[op.word:], nil; op.distinct {
+			u.novel = t.findNovel(t.values[i], &p.values[i].Keys, from, routes)
 		}
 		if failure := op.add(u); failure != nil && (first == nil || failure.row < first.row) {
 			first = failure
@@ -81,10 +96,10 @@ func (t *table) add(p *probe, position func(row int) int64) (first *rowFailure) 
 	return first
 }
 
-func (t *table) findNovel(values *spill.Set, keys *spill.Keys, routes []uint64) []bool {
+func (t *table) findNovel(values *spill.Set, keys *spill.Keys, from int, routes []uint64) []bool {
 	known := values.Len()
-	t.valueNumbers = values.Add(keys, t.valueNumbers)
-	t.novel = batch.Resized(t.novel, len(t.valueNumbers))
+	t.valueNumbers, t.novel = batch.Resized(t.valueNumbers, len(routes)), batch.Resized(t.novel, len(routes))
+	values.AddFrom(keys, from, t.valueNumbers)
 	for row, number := range t.valueNumbers {
 		if t.novel[row] = int(number) == known; t.novel[row] {
 			values.State(known)[0] = routes[row]

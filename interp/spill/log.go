@@ -18,11 +18,6 @@ func (l *Log) Append(key, value []byte) {
 	l.added()
 }
 
-func (l *Log) appendWhole(record []byte) {
-	l.buffer = append(l.buffer, record...)
-	l.added()
-}
-
 func (l *Log) added() {
 	if l.records++; len(l.buffer) >= l.full {
 		l.write()

@@ -1,6 +1,7 @@
 package spill
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 )
@@ -31,28 +32,38 @@ func (g *segment) goHome() {
 	}
 }
 
-// digit is the bits of entry.high by which a segment is divided.
+// digit is the bits of an entry by which a segment is divided.
 type digit struct {
+	isLow bool
 	shift uint
 	mask  uint64
 }
 
 // digitOf picks the highest bits in which n keys differ.
-func digitOf(difference uint64, n int) digit {
+func digitOf(high, low uint64, n int) digit {
+	difference := cmp.Or(high, low)
 	top := bits.Len64(difference)
 	width := min(digitBits, bits.Len(uint(n)), top-bits.TrailingZeros64(difference))
-	return digit{shift: uint(top - width), mask: 1<<width - 1}
+	return digit{isLow: high == 0, shift: uint(top - width), mask: 1<<width - 1}
+}
+
+func (d digit) of(e *entry) uint64 {
+	word := e.high
+	if d.isLow {
+		word = e.low
+	}
+	return word >> (d.shift & 63) & d.mask
 }
 
 func (d digit) count(entries []entry, counts []int32) {
 	for i := range entries {
-		counts[entries[i].high>>(d.shift&63)&d.mask]++
+		counts[d.of(&entries[i])]++
 	}
 }
 
 func (d digit) scatter(from, to []entry, places []int32) {
 	for i := range from {
-		place := &places[from[i].high>>(d.shift&63)&d.mask]
+		place := &places[d.of(&from[i])]
 		to[*place] = from[i]
 		*place++
 	}
@@ -60,7 +71,7 @@ func (d digit) scatter(from, to []entry, places []int32) {
 
 func (s *Sorter) sort() {
 	large := max(len(s.entries.Items)/(4*s.space.Threads()), manyEntries)
-	pending, small := []segment{{entries: s.entries.Items, spare: s.spare.Items, next: 16}}, []segment(nil)
+	pending, small := []segment{{entries: s.entries.Items, spare: s.spare.Items, next: prefixSize}}, []segment(nil)
 	for len(pending) > 0 {
 		g := pending[len(pending)-1]
 		if pending = pending[:len(pending)-1]; len(g.entries) <= large || s.space.Threads() == 1 {
@@ -89,14 +100,10 @@ func (s *Sorter) divideInParallel(g segment, left []segment) []segment {
 			return left
 		}
 		s.space.Parallel(len(shares), func(i int) { r.load(shares[i], g.next) })
-		g.next += 16
+		g.next += prefixSize
 		return append(left, g)
 	}
-	if high == 0 {
-		s.space.Parallel(len(shares), func(i int) { raise(shares[i]) })
-		high = low
-	}
-	d, places := digitOf(high, len(g.entries)), make([][1 << digitBits]int32, len(shares))
+	d, places := digitOf(high, low, len(g.entries)), make([][1 << digitBits]int32, len(shares))
 	s.space.Parallel(len(shares), func(i int) { d.count(shares[i], places[i][:]) })
 	var place int32
 	for value := range d.mask + 1 {
@@ -118,13 +125,6 @@ func differ(entries []entry, first entry) (high, low uint64) {
 		high, low = high|(entries[i].high^first.high), low|(entries[i].low^first.low)
 	}
 	return high, low
-}
-
-// raise moves on to the second half of what the entries hold.
-func raise(entries []entry) {
-	for i := range entries {
-		entries[i].high, entries[i].low = entries[i].low, 0
-	}
 }
 
 // radix sorts segments on one thread.
@@ -166,16 +166,12 @@ func (r *radix) sort(g segment) {
 			return
 		case high|low == 0:
 			r.load(g.entries, g.next)
-			g.next += 16
+			g.next += prefixSize
 		case len(g.entries) < fewEntries:
 			r.insert(g)
 			return
-		case high == 0:
-			raise(g.entries)
-			r.divide(g, digitOf(low, len(g.entries)))
-			return
 		default:
-			r.divide(g, digitOf(high, len(g.entries)))
+			r.divide(g, digitOf(high, low, len(g.entries)))
 			return
 		}
 	}

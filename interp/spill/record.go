@@ -8,12 +8,14 @@ import (
 
 // A record is the lengths of its key and its value as varints, then the key, then the value.
 func appendRecord(data, key, value []byte) []byte {
-	if len(key)|len(value) < 0x80 {
-		data = append(data, byte(len(key)), byte(len(value)))
-	} else {
-		data = binary.AppendUvarint(binary.AppendUvarint(data, uint64(len(key))), uint64(len(value)))
+	return append(append(appendSizes(data, len(key), len(value)), key...), value...)
+}
+
+func appendSizes(data []byte, key, value int) []byte {
+	if key|value < 0x80 {
+		return append(data, byte(key), byte(value))
 	}
-	return append(append(data, key...), value...)
+	return binary.AppendUvarint(binary.AppendUvarint(data, uint64(key)), uint64(value))
 }
 
 // bounds returns where the key and the value of the record at the start of data begin, and where it ends.

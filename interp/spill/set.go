@@ -82,60 +82,77 @@ func (s *Set) grow(size int) {
 
 // Add puts keys in the set, and returns the number of each, reusing the memory of numbers.
 func (s *Set) Add(keys *Keys, numbers []int32) []int32 {
-	n := len(keys.packed)
-	if size := s.slotsFor(n); size > len(s.slots.Items) {
-		s.grow(size)
-	}
-	numbers = batch.Resized(numbers[:0], n)
-	for from := 0; from < n; from += warmed {
-		to := min(from+warmed, n)
-		s.warm(keys.Hashes[from:to], numbers[from:to])
-		s.add(keys, from, numbers[from:to])
-	}
+	numbers = batch.Resized(numbers[:0], len(keys.packed))
+	s.AddFrom(keys, 0, numbers)
 	return numbers
 }
 
-// warm reads the first slot of each hash, and then the entry that it names, so that the cache misses overlap.
+// AddFrom is Add for as many keys as there are numbers, from that one on.
+func (s *Set) AddFrom(keys *Keys, first int, numbers []int32) {
+	n := len(numbers)
+	if size := s.slotsFor(n); size > len(s.slots.Items) {
+		s.grow(size)
+	}
+	for from := 0; from < n; from += warmed {
+		to := min(from+warmed, n)
+		s.guess(keys.Hashes[first+from:first+to], numbers[from:to])
+		s.confirm(keys, first+from, numbers[from:to])
+	}
+}
+
+// guess finds the first key with each hash's tag, or -1, and reads its entry into the cache. The loops that miss the
+// cache have no branch that depends on the data, so their misses overlap.
 //
 //go:noinline
-func (s *Set) warm(hashes []uint64, scratch []int32) (sum uint64) {
+func (s *Set) guess(hashes []uint64, numbers []int32) (sum uint64) {
 	slots, entries, shift, stride := s.slots.Items, s.entries.Items, s.shift&63, s.stride
-	if s.size == 0 {
-		return 0
+	for _, hash := range hashes {
+		sum += slots[hash>>shift]
 	}
 	for i, hash := range hashes {
-		slot := slots[hash>>shift]
-		number := int32(slot) - 1
-		if (slot^hash)>>32 != 0 {
-			number = 0
+		at := int(hash >> shift)
+		// The smaller is zero for an empty slot and for one with the tag.
+		for min(slots[at], (slots[at]^hash)>>32) != 0 {
+			at = (at + 1) & (len(slots) - 1)
 		}
-		scratch[i] = max(number, 0)
+		numbers[i] = int32(slots[at]) - 1
 	}
-	for _, number := range scratch {
-		at := int(number) * stride
-		sum += entries[at] + entries[at+stride-1]
+	if s.size == 0 {
+		return sum
+	}
+	for _, number := range numbers {
+		at := int(number&^(number>>31)) * stride
+		sum += entries[at] + entries[at+stride/2] + entries[at+stride-1]
+	}
+	if long := s.long.Items; len(long) > 0 {
+		for _, number := range numbers {
+			if known := s.key(int(max(number, 0))); known.isLong() {
+				sum += uint64(long[known.tail&^longMark])
+			}
+		}
 	}
 	return sum
 }
 
-func (s *Set) add(keys *Keys, from int, numbers []int32) {
-	slots, shift := s.slots.Items, s.shift&63
-	for i := range numbers {
-		key, hash := keys.packed[from+i], keys.Hashes[from+i]
-		for at := int(hash >> shift); ; at = (at + 1) & (len(slots) - 1) {
-			slot := slots[at]
-			if (slot^hash)>>32 == 0 && slot != 0 {
-				number := int32(slot) - 1
-				if known := s.key(int(number)); known.head == key.head && (known.tail == key.tail && !key.isLong() || s.sameLong(known, key, keys)) {
-					numbers[i] = number
-					break
-				}
-			} else if slot == 0 {
-				numbers[i] = int32(s.size)
-				s.insert(key, keys)
-				slots[at] = hash&^numberMask | uint64(s.size)
-				break
-			}
+func (s *Set) confirm(keys *Keys, from int, numbers []int32) {
+	for i, number := range numbers {
+		if key := keys.packed[from+i]; number < 0 || key.isLong() || s.key(int(number)) != key {
+			numbers[i] = s.add(keys, from+i)
+		}
+	}
+}
+
+func (s *Set) add(keys *Keys, i int) (number int32) {
+	slots, key, hash := s.slots.Items, keys.packed[i], keys.Hashes[i]
+	for at := int(hash >> (s.shift & 63)); ; at = (at + 1) & (len(slots) - 1) {
+		slot := slots[at]
+		if slot == 0 {
+			s.insert(key, keys)
+			slots[at] = hash&^numberMask | uint64(s.size)
+			return int32(s.size - 1)
+		}
+		if number = int32(slot) - 1; (slot^hash)>>32 == 0 && s.equals(s.key(int(number)), key, keys) {
+			return number
 		}
 	}
 }
@@ -145,8 +162,11 @@ func (s *Set) key(number int) packed {
 	return packed{entry[0], entry[1]}
 }
 
-func (s *Set) sameLong(known, key packed, keys *Keys) bool {
-	return known.isLong() && key.isLong() && bytes.Equal(known.bytesIn(s.long.Items), key.bytesIn(keys.long))
+func (s *Set) equals(known, key packed, keys *Keys) bool {
+	if known.isLong() && key.isLong() {
+		return bytes.Equal(known.bytesIn(s.long.Items), key.bytesIn(keys.long))
+	}
+	return known == key
 }
 
 func (s *Set) insert(key packed, keys *Keys) {

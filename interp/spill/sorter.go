@@ -13,7 +13,8 @@ const (
 	chunkBytes   = 256 << 10
 )
 
-// entry stands for a record while it is sorted.
+// entry stands for a record while it is sorted. If it has the whole key and the size of the value, only the value is
+// stored: fresh memory costs more than anything else that a sort does.
 type entry struct {
 	high, low uint64 // sixteen bytes of the key
 	// place is the record's offset, then its size in 12 bits and its key's size in 8, both cut off at their largest.
@@ -24,11 +25,14 @@ const (
 	offsetShift = 20
 	largeRecord = 1<<12 - 1
 	largeKey    = 1<<8 - 1
+	prefixSize  = 16
 )
 
 func (e *entry) offset() int  { return int(e.place >> offsetShift) }
 func (e *entry) size() int    { return int(e.place >> 8 & largeRecord) }
 func (e *entry) keySize() int { return int(e.place & largeKey) }
+
+func (e *entry) isBare() bool { return e.keySize() <= prefixSize && e.size() < largeRecord }
 
 // prefixOf returns the first sixteen bytes of a key, padded with zeros.
 func prefixOf(key []byte) (high, low uint64) {
@@ -50,7 +54,11 @@ type Records struct {
 // Append adds a record.
 func (r *Records) Append(key, value []byte) {
 	from := len(r.data)
-	r.data = appendRecord(r.data, key, value)
+	if len(key) <= prefixSize && len(value) < largeRecord {
+		r.data = append(r.data, value...)
+	} else {
+		r.data = appendRecord(r.data, key, value)
+	}
 	high, low := prefixOf(key)
 	place := uint64(from)<<offsetShift | uint64(min(len(r.data)-from, largeRecord)<<8|min(len(key), largeKey))
 	r.entries = append(r.entries, entry{high, low, place})
@@ -103,7 +111,8 @@ func (s *Sorter) writeRun() {
 		for some := range slices.Chunk(parts[i], warmed) {
 			warm(s.data.Items, some)
 			for j := range some {
-				log.appendWhole(s.record(&some[j]))
+				log.buffer = s.appendRecord(log.buffer, &some[j])
+				log.added()
 			}
 		}
 		log.Flush()
@@ -117,12 +126,15 @@ func (s *Sorter) writeRun() {
 	s.data.Items, s.entries.Items, s.spare.Items = s.data.Items[:0], s.entries.Items[:0], s.spare.Items[:0]
 }
 
-func (s *Sorter) record(e *entry) []byte {
-	record, size := s.data.Items[e.offset():], e.size()
-	if size == largeRecord {
-		_, _, size = bounds(record)
+func (s *Sorter) appendRecord(to []byte, e *entry) []byte {
+	stored, size := s.data.Items[e.offset():], e.size()
+	if e.isBare() {
+		to = appendSizes(to, e.keySize(), size)
+		to = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(to, e.high), e.low)[:len(to)+e.keySize()]
+	} else if size == largeRecord {
+		_, _, size = bounds(stored)
 	}
-	return record[:size]
+	return append(to, stored[:size]...)
 }
 
 // warmed is how many records are fetched into the cache at a time.
@@ -133,8 +145,9 @@ const warmed = 128
 //go:noinline
 func warm(data []byte, entries []entry) (sum byte) {
 	for i := range entries {
-		at := entries[i].offset()
-		sum += data[at] + data[at+entries[i].size()-1]
+		if at, size := entries[i].offset(), entries[i].size(); size > 0 {
+			sum += data[at] + data[at+size-1]
+		}
 	}
 	return sum
 }
@@ -173,7 +186,7 @@ func (s *sorted) Claim(c *Chunk) bool {
 		for some := range slices.Chunk(claimed, warmed) {
 			warm(s.data.Items, some)
 			for i := range some {
-				data = append(data, s.record(&some[i])...)
+				data = s.appendRecord(data, &some[i])
 			}
 		}
 		return data

@@ -153,7 +153,7 @@ func NotDecodable(set *charset.Charset) error {
 
 // Text returns a stream as UTF-8 without its byte order mark. It fails, naming the line, at bytes that do not decode.
 func Text(r io.Reader, name string, set *charset.Charset, like policy.LikeTalend) io.Reader {
-	raw, set := Raw(r, set, like)
+	raw, set := Raw(bufio.NewReaderSize(r, 64<<10), set, like) // the transformer asks for only 4 KiB at a time
 	return transform.NewReader(raw, &decoder{name: name, set: set, like: like})
 }
 

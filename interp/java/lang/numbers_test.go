@@ -26,3 +26,17 @@ func TestFastParsersAgreeWithStrconv(t *testing.T) {
 		}
 	}
 }
+
+func TestShortDecimalsPrintAsStrconvDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 100000 {
+		v := float64(random.Int64N(2e11)-1e11) / math.Pow10(4+random.IntN(2)) / math.Pow10(random.IntN(2)*random.IntN(8))
+		want := strconv.FormatFloat(v, 'f', -1, 64)
+		if v == math.Trunc(v) {
+			want += ".0"
+		}
+		if got := string(AppendFloat(nil, v, 64)); math.Abs(v) >= 1e-3 && got != want {
+			t.Fatalf("AppendFloat(%s) = %s", want, got)
+		}
+	}
+}

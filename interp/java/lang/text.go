@@ -152,6 +152,10 @@ func AppendFloat(text []byte, v float64, bits int) []byte {
 	case math.IsInf(v, -1):
 		return append(text, "-Infinity"...)
 	case size == 0 || size >= 1e-3 && size < 1e7:
+		// No two numbers of up to 15 digits are the same double, so one that reads back as v is the shortest.
+		if scaled := int64(size*1e4 + 0.5); bits == 64 && size != 0 && float64(scaled)/1e4 == size {
+			return appendTenThousandths(text, v < 0, scaled)
+		}
 		text = strconv.AppendFloat(text, v, 'f', -1, bits)
 		if v == math.Trunc(v) {
 			text = append(text, ".0"...)
@@ -167,6 +171,19 @@ func AppendFloat(text []byte, v float64, bits int) []byte {
 	mantissa, exponent, _ := bytes.Cut(digits, []byte{'E'})
 	power, _ := strconv.Atoi(string(exponent))
 	return strconv.AppendInt(append(append(text, mantissa...), 'E'), int64(power), 10)
+}
+
+func appendTenThousandths(text []byte, negative bool, scaled int64) []byte {
+	if negative {
+		text = append(text, '-')
+	}
+	fraction := scaled % 1e4
+	text = append(AppendInteger(text, scaled/1e4), '.',
+		byte('0'+fraction/1000), byte('0'+fraction/100%10), byte('0'+fraction/10%10), byte('0'+fraction%10))
+	for text[len(text)-1] == '0' && text[len(text)-2] != '.' {
+		text = text[:len(text)-1]
+	}
+	return text
 }
 
 // String is toString of the date's class, in the process's time zone.

@@ -96,7 +96,7 @@ func (p *picker) compare(u *update, state []uint64, row int) int {
 	case batch.InStrings:
 		return int(lang.CompareStrings(u.Strings[row], lang.View(u.get(state[0]))))
 	case batch.InDates:
-		return cmp.Compare(u.Dates[row].Millis, int64(state[0]))
+		return cmp.Or(cmp.Compare(u.Dates[row].Millis, int64(state[0])), cmp.Compare(u.Dates[row].Nanos, int32(state[1]>>32)))
 	case batch.InDecimals:
 		return u.Decimals[row].Cmp(loadDecimal(u.cells, state))
 	}
@@ -113,7 +113,7 @@ func (p *picker) store(u *update, state []uint64, row int) {
 		u.set(&state[0], lang.Bytes(u.Strings[row]))
 	case batch.InDates:
 		date := u.Dates[row]
-		state[0], state[1] = uint64(date.Millis), uint64(date.Flavor)<<16|uint64(uint16(date.Offset))
+		state[0], state[1] = uint64(date.Millis), uint64(date.Nanos)<<32|uint64(date.Flavor)<<16|uint64(uint16(date.Offset))
 	case batch.InDecimals:
 		storeDecimal(u.cells, state, u.Decimals[row])
 	default:
@@ -136,7 +136,7 @@ func (p picker) result(r *reading, state []uint64, out *batch.Vector, row int) {
 	case batch.InStrings:
 		out.Strings[row] = r.keep(state[0])
 	case batch.InDates:
-		out.Dates[row] = lang.Date{Millis: int64(state[0]), Flavor: lang.DateFlavor(state[1] >> 16), Offset: int16(state[1])}
+		out.Dates[row] = lang.Date{Millis: int64(state[0]), Flavor: lang.DateFlavor(state[1] >> 16), Offset: int16(state[1]), Nanos: int32(state[1] >> 32)}
 	case batch.InDecimals:
 		out.Decimals[row] = loadDecimal(r.cells, state)
 	default:

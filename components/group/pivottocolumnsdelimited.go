@@ -21,7 +21,7 @@ import (
 var pivotToColumnsDelimited = &component.Spec{
 	Name: "tPivotToColumnsDelimited",
 	Doc: "Writes a cross table to a delimited file: a row for each group, and a column for each value of the pivot column, " +
-		"both in the order in which they first appear. A null is written as the word null. The table is held in memory.",
+		"both in the order in which they first appear. A null is written as the word null. The table is held in memory. The rows pass on unchanged.",
 	Settings: slices.Concat([]component.Setting{
 		component.ColumnName("PIVOT_COLUMN", "The column whose values become columns."),
 		component.ColumnName("AGGREGATION_COLUMN", "The column whose values fill the cells."),
@@ -38,7 +38,8 @@ var pivotToColumnsDelimited = &component.Spec{
 		component.Encoding(),
 		component.Flag("DELETE_EMPTYFILE", false, "Leaves no file if no row came."),
 	}, separators.Settings()),
-	Input: component.Rows | component.ByName,
+	Input:   component.Rows | component.ByName,
+	Outputs: []component.Connector{component.Flow},
 	Globals: []component.Global{
 		component.LinesIn, {Name: "NB_LINE_OUT", Type: component.LinesOut.Type, Doc: "The number of rows written, without the header."},
 	},
@@ -119,6 +120,7 @@ func (t *crossTable) Process(in *batch.Batch) error {
 		cell := t.cell(in, row)
 		*cell = t.combine(*cell, t.text(in, t.value, row), in.Cols[t.value].Type.Kind)
 	}
+	t.run.Main.Send(in)
 	return nil
 }
 

@@ -53,8 +53,8 @@ func (t *table) free() {
 	}
 }
 
-// stepRows is how many rows go through every operation at a time: their groups stay in the nearest cache meanwhile.
-const stepRows = 128
+// stepRows is how many rows go through every operation at a time: their groups stay in the core's own cache meanwhile.
+const stepRows = 512
 
 // add takes a prepared batch. position returns where a row stands in the whole input. Of the rows that fail, it returns
 // the first.

@@ -5,8 +5,10 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"unsafe"
 
 	"github.com/jobscript/jobscript/interp/batch"
+	"github.com/jobscript/jobscript/interp/rows"
 )
 
 // Set numbers distinct keys in the order of their arrival, and keeps some words of state next to each.
@@ -24,6 +26,7 @@ type Set struct {
 
 const (
 	keyWords   = 2
+	lineWords  = 8 // in a cache line
 	firstSlots = 16
 	numberMask = 1<<32 - 1
 )
@@ -93,51 +96,40 @@ func (s *Set) AddFrom(keys *Keys, first int, numbers []int32) {
 	if size := s.slotsFor(n); size > len(s.slots.Items) {
 		s.grow(size)
 	}
-	for from := 0; from < n; from += warmed {
-		to := min(from+warmed, n)
-		s.guess(keys.Hashes[first+from:first+to], numbers[from:to])
-		s.confirm(keys, first+from, numbers[from:to])
+	hashes, packed, slots, shift := keys.Hashes[first:first+n], keys.packed[first:first+n], s.slots.Items, s.shift&63
+	// Several keys are under way at once: one's slot is fetched, another's entry, a third's bytes if it is long, and
+	// the last is finished.
+	const ahead = 12
+	behind := 2 * ahead
+	if len(keys.long) > 0 {
+		behind += ahead
 	}
-}
-
-// guess finds the first key with each hash's tag, or -1, and reads its entry into the cache. The loops that miss the
-// cache have no branch that depends on the data, so their misses overlap.
-//
-//go:noinline
-func (s *Set) guess(hashes []uint64, numbers []int32) (sum uint64) {
-	slots, entries, shift, stride := s.slots.Items, s.entries.Items, s.shift&63, s.stride
-	for _, hash := range hashes {
-		sum += slots[hash>>shift]
-	}
-	for i, hash := range hashes {
-		at := int(hash >> shift)
-		// The smaller is zero for an empty slot and for one with the tag.
-		for min(slots[at], (slots[at]^hash)>>32) != 0 {
-			at = (at + 1) & (len(slots) - 1)
+	for step := range n + behind {
+		if step < n {
+			rows.Prefetch(unsafe.Pointer(&slots[hashes[step]>>shift]))
 		}
-		numbers[i] = int32(slots[at]) - 1
-	}
-	if s.size == 0 {
-		return sum
-	}
-	for _, number := range numbers {
-		at := int(number&^(number>>31)) * stride
-		sum += entries[at] + entries[at+stride/2] + entries[at+stride-1]
-	}
-	if long := s.long.Items; len(long) > 0 {
-		for _, number := range numbers {
-			if known := s.key(int(max(number, 0))); known.isLong() {
-				sum += uint64(long[known.tail&^longMark])
+		if i := step - ahead; uint(i) < uint(n) {
+			at := int(hashes[i] >> shift)
+			for min(slots[at], (slots[at]^hashes[i])>>32) != 0 { // until a slot is empty or has the tag
+				at = (at + 1) & (len(slots) - 1)
+			}
+			if numbers[i] = int32(slots[at]) - 1; numbers[i] >= 0 {
+				entry := s.entries.Items[int(numbers[i])*s.stride:][:s.stride]
+				if rows.Prefetch(unsafe.Pointer(&entry[0])); len(entry) > keyWords {
+					rows.Prefetch(unsafe.Pointer(&entry[len(entry)-1]))
+				}
+				if len(entry) > lineWords {
+					rows.Prefetch(unsafe.Pointer(&entry[lineWords]))
+				}
 			}
 		}
-	}
-	return sum
-}
-
-func (s *Set) confirm(keys *Keys, from int, numbers []int32) {
-	for i, number := range numbers {
-		if key := keys.packed[from+i]; number < 0 || key.isLong() || s.key(int(number)) != key {
-			numbers[i] = s.add(keys, from+i)
+		if i := step - 2*ahead; behind > 2*ahead && uint(i) < uint(n) && numbers[i] >= 0 {
+			if known := s.key(int(numbers[i])); known.isLong() {
+				rows.PrefetchRecord(unsafe.Pointer(&s.long.Items[known.tail&^longMark]))
+			}
+		}
+		if i := step - behind; i >= 0 && (numbers[i] < 0 || packed[i].isLong() || s.key(int(numbers[i])) != packed[i]) {
+			numbers[i] = s.add(keys, first+i)
 		}
 	}
 }

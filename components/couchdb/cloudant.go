@@ -18,9 +18,9 @@ func cloudantSettings(own ...component.Setting) []component.Setting {
 }
 
 func checkCloudant(n *component.Node) func(*component.Run) (*server, error) {
-	address, timeout := component.Parsed(n.Settings, "URL", store.ParseURL), store.Positive(n.Settings, "TIMEOUT")
+	address, timeout := store.Address(n.Settings, "URL", store.ParseURL), store.Positive(n.Settings, "TIMEOUT")
 	user, password, apiKey := n.String("USERNAME"), n.Secret("PASSWORD"), n.Secret("API_KEY")
-	tokenURL := component.Parsed(n.Settings, "IAM_URL", store.ParseURL)
+	tokenURL := store.Address(n.Settings, "IAM_URL", store.ParseURL)
 	return func(r *component.Run) (*server, error) {
 		login, key := store.Login{Name: user.Get(r), Password: password.Get(r)}, apiKey.Get(r)
 		if login.Name != "" && key != "" {

@@ -93,6 +93,21 @@ func TestCloudantTableActions(t *testing.T) {
 	}
 }
 
+func TestCloudantCreateNeedsANewDatabase(t *testing.T) {
+	t.Parallel()
+	db := absent(t)
+	run(t, rows("n", "1"), db.writer("TABLE_ACTION: CREATE")).Exits(0)
+	run(t, rows("n", "2"), db.writer("TABLE_ACTION: CREATE")).Exits(1).Says("already exists")
+	db.wantCount(1)
+}
+
+func TestCloudantDoesNotDropWhatItIsReading(t *testing.T) {
+	t.Parallel()
+	db := numbered(t, 3)
+	run(t, db.reader("", ""), db.writer("TABLE_ACTION: DROP_CREATE")).Exits(1).Says("would drop it before it has been read")
+	db.wantCount(3)
+}
+
 func TestCloudantExistingIDFailsTheJob(t *testing.T) {
 	t.Parallel()
 	db := holding(t, `{"_id":"a","n":0}`)
@@ -119,7 +134,7 @@ func (g *iamGate) serve(w http.ResponseWriter, r *http.Request, pass http.Handle
 		http.Error(w, `{"errorMessage":"Provided API key could not be found."}`, http.StatusBadRequest)
 	case r.URL.Path == "/token":
 		g.tokens, g.uses = g.tokens+1, 0
-		fmt.Fprintf(w, `{"access_token":"token-%d","expires_in":%d}`, g.tokens, g.lifetime)
+		_, _ = fmt.Fprintf(w, `{"access_token":"token-%d","expires_in":%d}`, g.tokens, g.lifetime)
 	case r.Header.Get("Authorization") != fmt.Sprint("Bearer token-", g.tokens) || g.uses > g.usesPerToken:
 		g.refused++
 		w.WriteHeader(http.StatusUnauthorized)
@@ -198,6 +213,6 @@ func TestCloudantConnectionLost(t *testing.T) {
 		}
 		pass.ServeHTTP(w, r)
 	}
-	run(t, from.through(cut).reader("", "PAGE_SIZE: «10»"), to.writer("")).Exits(1).Says("cut short after 20 rows", "20 received: 20 written")
+	run(t, from.through(cut).reader("", "PAGE_SIZE: «10»"), to.writer("")).Exits(1).Says("cut short after 20 rows", "20 rows received: 20 written")
 	to.wantCount(20)
 }

@@ -23,8 +23,8 @@ func cloudantOutputSpec() *component.Spec {
 		Settings: slices.Concat(cloudantSettings(
 			component.String("DATABASE", "", "The database.").Needed(),
 			component.ColumnName("ID_COLUMN", "The column that gives each document's id. Without one, a column or field called _id does, or else the server."),
-			component.Choice("TABLE_ACTION", "What to do to the database before the first row. NONE needs it to exist.",
-				"CREATE_IF_NOT_EXISTS", "DROP_CREATE", "DROP_IF_EXISTS_AND_CREATE", "NONE"),
+			component.Choice("TABLE_ACTION", "What to do to the database before the first row. NONE needs it to exist, and CREATE not to.",
+				"CREATE_IF_NOT_EXISTS", "DROP_CREATE", "DROP_IF_EXISTS_AND_CREATE", "CREATE", "NONE"),
 			component.Flag("GEOJSON", true, "Stores GeoJSON text as objects: a geometry in any column, and the geometry, properties and bbox of a feature."),
 			component.Flag("DIE_ON_ERROR", true, "Fails at the first bad row, such as one whose id already exists."),
 		), writerSettings()),
@@ -39,6 +39,7 @@ func cloudantOutputSpec() *component.Spec {
 func checkCloudantOutput(n *component.Node) component.Opener {
 	connect, name, action := checkCloudant(n), component.Parsed(n.Settings, "DATABASE", databaseName), n.Choice("TABLE_ACTION")
 	plan, geoJSON := checkWriter(n, "ID_COLUMN"), n.Flag("GEOJSON")
+	plan.drops = strings.HasPrefix(action, "DROP")
 	plan.encoder.style = func(column *batch.Column) (store.Style, error) {
 		style, err := datesAs(cmp.Or(column.Pattern, isoPattern), time.Local)
 		switch {
@@ -71,6 +72,8 @@ func (d *database) prepare(ctx context.Context, tableAction string) error {
 		if err := d.client.DestroyDB(ctx, d.name); err != nil && !isNotFound(err) {
 			return d.failed("dropping", err)
 		}
+		fallthrough
+	case "CREATE":
 		return d.failed("creating", d.client.CreateDB(ctx, d.name))
 	}
 	return d.createIfMissing(ctx)

@@ -41,7 +41,7 @@ func TestFieldValues(t *testing.T) {
 	source := rows("id text number json zip on:Boolean big:Long price:BigDecimal gap:Integer", `a/b;say "hi";42;{"x": [1]};007;true;9007199254740993;1.25;`)
 	const typed = `"zip":"007","on":true,"big":9007199254740993,"price":1.25}`
 	db := absent(t)
-	run(t, source, db.output("KEY: id")).Exits(0).Says("1 received: 1 written")
+	run(t, source, db.output("KEY: id")).Exits(0).Says("1 rows received: 1 written")
 	db.want(`{"_id":"a/b","text":"say \"hi\"","number":42,"json":{"x":[1]},` + typed)
 	run(t, source, db.output("KEY: id, PARSE_JSON: false, DATA_ACTION: UPDATE")).Exits(0)
 	db.want(`{"_id":"a/b","text":"say \"hi\"","number":"42","json":"{\"x\": [1]}",` + typed)
@@ -75,7 +75,7 @@ func TestBadRowsTakeNoGoodOnesWithThem(t *testing.T) {
 	db := holding(t, `{"_id":"taken"}`, `{"_id":"_design/v","validate_doc_update":"d => { if (d.n < 0) throw {forbidden: 'n is negative'} }"}`)
 	source := rows("id doc", `a;{}`, `taken;{}`, `b;{"n":-1}`, `c;{"_odd":1}`, `d;{}`, `e;{"big":"`+strings.Repeat("x", 1_100_000)+`"}`, `f;[`, `g;{}`)
 	reasons := storetest.Step{Type: "tLogRow", Columns: "id errorCode errorMessage"}
-	run(t, source, rejecting(db.output("KEY: id, DOCUMENT_COLUMN: doc")), reasons).Exits(0).Says("8 received: 3 written, 5 rejected").Prints(
+	run(t, source, rejecting(db.output("KEY: id, DOCUMENT_COLUMN: doc")), reasons).Exits(0).Says("8 rows received: 3 written, 5 rejected").Prints(
 		"taken|conflict|a document with this id already exists (conflict)",
 		"b|forbidden|n is negative",
 		"c|invalid|Bad Request: Bad special document member: _odd",
@@ -88,7 +88,7 @@ func TestBadRowsTakeNoGoodOnesWithThem(t *testing.T) {
 func TestOnlyStoredRowsFlowOn(t *testing.T) {
 	t.Parallel()
 	run(t, rows("id", "a", "b", "c"), holding(t, `{"_id":"b"}`).output("KEY: id, BATCH_SIZE: «2»"), log).
-		Exits(3).Prints("a", "c").Says(`dropped a row: row 2 (id "b")`, "3 received: 2 written, 1 dropped")
+		Exits(3).Prints("a", "c").Says(`dropped a row: row 2 (id "b")`, "3 rows received: 2 written, 1 dropped")
 }
 
 func TestDieOnError(t *testing.T) {
@@ -107,7 +107,7 @@ func TestRowsBeforeAnotherComponentsFailureAreStored(t *testing.T) {
 	t.Parallel()
 	db := absent(t)
 	fails := storetest.Step{Type: "tJavaRow", Settings: `CODE: «output_row.id = input_row.id; output_row.n = 1 / (input_row.n - 8);»`}
-	run(t, storetest.Numbered(20), fails, db.output("KEY: id")).Exits(1).Says("7 received: 7 written")
+	run(t, storetest.Numbered(20), fails, db.output("KEY: id")).Exits(1).Says("7 rows received: 7 written")
 	db.wantCount(7)
 }
 
@@ -134,7 +134,7 @@ func TestConnectionLostWhileWriting(t *testing.T) {
 				}
 			})
 			// The server makes the ids, so a row that was sent twice would show.
-			run(t, storetest.Numbered(50), faulty.output("BATCH_SIZE: «10», DIE_ON_ERROR: true")).Exits(1).Says("50 received: " + c.account)
+			run(t, storetest.Numbered(50), faulty.output("BATCH_SIZE: «10», DIE_ON_ERROR: true")).Exits(1).Says("50 rows received: " + c.account)
 			db.wantCount(c.stored)
 		})
 	}
@@ -151,7 +151,7 @@ func TestRequestsUnderWayAreAccountedFor(t *testing.T) {
 		pass.ServeHTTP(w, r)
 	})
 	run(t, storetest.Numbered(60), faulty.output("BATCH_SIZE: «10»")).Exits(1).
-		Says("rows 21 to 30 may or may not be stored", "60 received: 30 written, 10 unknown (sent, with no answer), 20 not written")
+		Says("rows 21 to 30 may or may not be stored", "60 rows received: 30 written, 10 unknown (sent, with no answer), 20 not written")
 	db.wantCount(40)
 }
 

@@ -73,9 +73,9 @@ func checkReplications(n *component.Node) func(*component.Run, *connection) erro
 	}
 	var plans []plan
 	for _, row := range n.Table("REPLICATE_TARGET_DB") {
-		plans = append(plans, plan{component.Parsed(row, "TARGET_DB_NAME", parseTarget), row.Flag("CONTINUOUS"), row.Flag("CREATE_TARGET"), row.Flag("CANCEL_REPLICATE")})
+		plans = append(plans, plan{store.Address(row, "TARGET_DB_NAME", parseTarget), row.Flag("CONTINUOUS"), row.Flag("CREATE_TARGET"), row.Flag("CANCEL_REPLICATE")})
 	}
-	ownURL := component.Parsed(n.Settings, "REPLICATION_URL", store.ParseURL)
+	ownURL := store.Address(n.Settings, "REPLICATION_URL", store.ParseURL)
 	return func(r *component.Run, c *connection) error {
 		if r.Env.DryRun {
 			return nil

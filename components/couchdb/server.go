@@ -93,6 +93,9 @@ func (d *database) createIfMissing(ctx context.Context) error {
 }
 
 func (d *database) isReadable(r *component.Run) (bool, error) {
+	if mark, _ := r.Resource(d.writerKey()).(beingWritten); mark.drops {
+		return false, d.failed("reading", errors.New("the same flow would drop it before it has been read; write to another database"))
+	}
 	exists, err := d.exists(r.Context())
 	if err == nil && !exists {
 		err = missing(r, d.failed("reading", errors.New("there is no such database")))
@@ -111,7 +114,7 @@ func missing(r *component.Run, err error) error {
 }
 
 // beingWritten is the resource that marks a database while an output has it open.
-type beingWritten struct{}
+type beingWritten struct{ drops bool }
 
 func (beingWritten) Close() error { return nil }
 

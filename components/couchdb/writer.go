@@ -37,6 +37,8 @@ type writerPlan struct {
 	encoder     documentEncoder
 	rows, bytes component.Value[int]
 	dieOnError  bool
+	// drops says that the database is dropped before the first row.
+	drops bool
 }
 
 // checkWriter reads the shared settings, and the id column from the setting named idSetting.
@@ -66,7 +68,7 @@ const requestsAtOnce = 2
 func (p *writerPlan) open(r *component.Run, db *database, prepare func(context.Context) error) *writer {
 	encoder := p.encoder
 	bounds := store.Bounds{Rows: p.rows.Or(r, 2000), Bytes: p.bytes.Or(r, 8_000_000), Requests: requestsAtOnce}
-	r.Keep(db.writerKey(), beingWritten{})
+	r.Keep(db.writerKey(), beingWritten{p.drops})
 	return &writer{store.NewLoader(r, encoder.schema, &target{&encoder, db, encoder.action, prepare}, bounds, p.dieOnError), r, db}
 }
 

@@ -46,8 +46,8 @@ func TestCopySummaries(t *testing.T) {
 		settings, says string
 		code, stored   int
 	}{
-		"only one node has the file": {cratedbtest.Quirks{Nodes: 2}, "SHARED: false", "4 received: 4 written", 0, 4},
-		"all have it":                {cratedbtest.Quirks{Nodes: 2, SharedDisk: true}, "", "4 received: 4 written", 0, 4},
+		"only one node has the file": {cratedbtest.Quirks{Nodes: 2}, "SHARED: false", "4 rows received: 4 written", 0, 4},
+		"all have it":                {cratedbtest.Quirks{Nodes: 2, SharedDisk: true}, "", "4 rows received: 4 written", 0, 4},
 		"all load it":                {cratedbtest.Quirks{Nodes: 2, SharedDisk: true}, "SHARED: false", "the server stored 12", 1, 12},
 		"a row is not accounted for": {cratedbtest.Quirks{Undercounts: true}, "", "3 written, 1 unknown", 1, 4},
 		"connection lost":            {cratedbtest.Quirks{HangsUp: true}, "", "0 written, 4 unknown", 1, 4},
@@ -68,7 +68,7 @@ func TestFailuresBeyondWhatTheSummaryLists(t *testing.T) {
 		lines = append(lines, fmt.Sprintf("b%d;x%d", i, i))
 	}
 	// It lists 50 lines for the duplicates, and 24 other reasons.
-	outcome := run(t, rows("id n", lines...), rejecting(b.withCopy("")), log).Exits(3).Says("91 received: 1 written, 74 rejected, 16 dropped", "the rows are kept in")
+	outcome := run(t, rows("id n", lines...), rejecting(b.withCopy("")), log).Exits(3).Says("91 rows received: 1 written, 74 rejected, 16 dropped", "the rows are kept in")
 	if last := outcome.Lines()[73]; last != "b23|x23||Cannot cast value `x23` to type `integer`" {
 		t.Errorf("the last reject is %s", last)
 	}
@@ -77,7 +77,7 @@ func TestFailuresBeyondWhatTheSummaryLists(t *testing.T) {
 func TestFailedFlowLoadsNothing(t *testing.T) {
 	b := newTable(t, parts)
 	fails := storetest.Step{Type: "tJavaRow", Settings: `CODE: «output_row.id = input_row.id; output_row.n = 1 / (input_row.n - 3);»`}
-	run(t, storetest.Numbered(5), fails, b.withCopy("")).Exits(1).Says("2 received: 0 written, 2 not written")
+	run(t, storetest.Numbered(5), fails, b.withCopy("")).Exits(1).Says("2 rows received: 0 written, 2 not written")
 	b.wantCount(0)
 	wantFile(t, b.staged(), "")
 }

@@ -42,7 +42,7 @@ func checkCopyMode(n *component.Node, shared *loadPlan) component.Opener {
 		n.Errorf(link.Span, "bad-link", "in COPY mode only rejects leave %s: copy the rows with tReplicate", n.Name)
 	}
 	plan := &copyPlan{loadPlan: shared, source: dialect().Source(n), s3: checkS3(n, shared), options: []string{fmt.Sprint("shared = ", n.Flag("SHARED"))}}
-	existing := component.Parsed(n.Settings, "READ_FROM_FILE", parseLocation)
+	existing := store.Address(n.Settings, "READ_FROM_FILE", parseLocation)
 	if existing.IsSet() {
 		return checkReadFromFile(n, plan, existing)
 	}
@@ -69,7 +69,7 @@ func checkReadFromFile(n *component.Node, plan *copyPlan, file component.Value[l
 }
 
 func checkStreamToFile(n *component.Node, plan *copyPlan) component.Opener {
-	plan.file = component.Parsed(n.Settings, "STREAM_TO_FILE", parseStagingLocation)
+	plan.file = store.Address(n.Settings, "STREAM_TO_FILE", parseStagingLocation)
 	// CrateDB's CSV reader breaks at a line break in a value, trims spaces, and cannot tell "" from null.
 	plan.options = append(plan.options, "format = 'json'")
 	folder, keep := n.Path("LOCAL_FOLDER"), n.Flag("KEEP_FILE")

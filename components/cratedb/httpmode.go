@@ -25,7 +25,7 @@ func checkHTTPMode(n *component.Node, plan *loadPlan) component.Opener {
 	if n.Traits = store.Traits(n); n.Input == nil {
 		n.Errorf(n.Span, "missing-link", "%s needs an input link", n.Name)
 	}
-	address, size := component.Parsed(n.Settings, "HTTP_ENDPOINT", store.ParseURL), store.Positive(n.Settings, "BATCH_SIZE")
+	address, size := store.Address(n.Settings, "HTTP_ENDPOINT", store.ParseURL), store.Positive(n.Settings, "BATCH_SIZE")
 	user, password, token := n.String("HTTP_LOGIN"), n.Secret("HTTP_PASSWORD"), n.Secret("HTTP_TOKEN")
 	return func(r *component.Run) (component.Operator, error) {
 		server, login := store.TakeLogin(r, address.Get(r))

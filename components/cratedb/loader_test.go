@@ -18,7 +18,7 @@ func TestValues(t *testing.T) {
 		output_row.price = new BigDecimal("12345678901234567890.0123456789"); output_row.moment = new Date(1801393200500L); output_row.flag = true;
 		output_row.detail = java.util.Collections.singletonMap("k", 1);»`}
 	bothModes(t, columns, func(t *testing.T, b table, load func(string) storetest.Step) {
-		run(t, rows("x", "1"), values, load("")).Exits(0).Says("1 received: 1 written")
+		run(t, rows("x", "1"), values, load("")).Exits(0).Says("1 rows received: 1 written")
 		b.want(`id, "Order", blank, gap, big, price, moment, flag, detail`,
 			`[["a"," it's\n\"two\", lines ","",null,9007199254740993,12345678901234567890.0123456789,1801393200500,true,{"k":1}]]`)
 	})
@@ -34,7 +34,7 @@ func TestFieldMapping(t *testing.T) {
 func TestFailedRows(t *testing.T) {
 	source := rows("id n", "a;1", "b;2", "a;3", "c;4", "b;5")
 	bothModes(t, parts, func(t *testing.T, b table, load func(string) storetest.Step) {
-		outcome := run(t, source, rejecting(load("")), log).Exits(0).Says("5 received: 3 written, 2 rejected")
+		outcome := run(t, source, rejecting(load("")), log).Exits(0).Says("5 rows received: 3 written, 2 rejected")
 		for i, start := range []string{"a|3|", "b|5|"} {
 			if line := outcome.Lines()[i]; !strings.HasPrefix(line, start) || !strings.Contains(line, "same primary key") {
 				t.Errorf("reject %d is %s", i, line)
@@ -58,7 +58,7 @@ func TestRowsThatJSONCannotHold(t *testing.T) {
 func TestNothingToLoad(t *testing.T) {
 	bothModes(t, parts, func(t *testing.T, b table, load func(string) storetest.Step) {
 		storetest.Job{Steps: []storetest.Step{storetest.Numbered(3), load("")}, DryRun: true}.Run(t).Exits(0)
-		run(t, storetest.Numbered(0), load("")).Exits(0).Says("0 received")
+		run(t, storetest.Numbered(0), load("")).Exits(0).Says("0 rows received")
 		run(t, storetest.Numbered(3), load(`TABLE: «"nowhere"»`)).Exits(1).Says("nowhere' unknown", "0 written, 3 not written")
 		b.wantCount(0)
 	})
@@ -150,7 +150,7 @@ func TestHTTPFaults(t *testing.T) {
 				}
 			})
 			run(t, storetest.Numbered(50), faulty.overHTTP("BATCH_SIZE: «10»")).Exits(1).
-				Says("rows 21 to 30 may or may not be stored", "50 received: 20 written, 10 unknown (sent, with no answer), 20 not written")
+				Says("rows 21 to 30 may or may not be stored", "50 rows received: 20 written, 10 unknown (sent, with no answer), 20 not written")
 			b.wantCount(30)
 		})
 	}

@@ -81,7 +81,7 @@ func s3Settings() []component.Setting {
 }
 
 func checkS3(n *component.Node, plan *loadPlan) func(*component.Run) (s3.Config, error) {
-	fromEnvironment, endpoint := n.Flag("USE_AWS_SYSTEM_VARIABLES"), component.Parsed(n.Settings, "S3_ENDPOINT", s3.ParseEndpoint)
+	fromEnvironment, endpoint := n.Flag("USE_AWS_SYSTEM_VARIABLES"), store.Address(n.Settings, "S3_ENDPOINT", s3.ParseEndpoint)
 	var id, secret component.Value[string]
 	if !fromEnvironment {
 		id, secret = n.String("AWS_ACCESS_KEY_ID"), n.Secret("AWS_SECRET_ACCESS_KEY")

@@ -115,7 +115,7 @@ func checkOwnClient(n *component.Node) connector {
 	}
 	var endpoint component.Value[*url.URL]
 	if n.Flag("USE_REGION_ENDPOINT") {
-		endpoint = component.Parsed(n.Settings, "REGION_ENDPOINT", ParseEndpoint)
+		endpoint = store.Address(n.Settings, "REGION_ENDPOINT", ParseEndpoint)
 	}
 	return func(r *component.Run) (_ *Client, err error) {
 		config := Config{Endpoint: endpoint.Get(r), Region: region.Get(r), PathStyle: pathStyle, Timeout: store.Seconds(r, timeout)}

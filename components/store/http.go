@@ -97,6 +97,14 @@ func ParseURL(text string) (*url.URL, error) {
 	return address, nil
 }
 
+// Address reads a setting that may be a URL with a password in it, which diagnostics then do not quote.
+func Address[T any](s component.Settings, name string, parse func(string) (T, error)) component.Value[T] {
+	if strings.Contains(s.Values.Get(name), "@") {
+		s.At(name).Conceal()
+	}
+	return component.Parsed(s, name, parse)
+}
+
 // Login is a name and a password. The zero Login is anonymous.
 type Login struct{ Name, Password string }
 

@@ -90,5 +90,5 @@ func (l *Ledger) Report() {
 			parts = append(parts, fmt.Sprintf("%d %s", part.rows, part.fate))
 		}
 	}
-	l.run.Noticef("%d received: %s", l.Received, strings.Join(parts, ", "))
+	l.run.Noticef("of %d rows received: %s", l.Received, strings.Join(parts, ", "))
 }

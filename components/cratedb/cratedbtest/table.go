@@ -85,7 +85,7 @@ func (t *table) insert(names []string, values []any) *refusal {
 
 func (c column) cast(value any) (_ any, fits bool) {
 	_, isObject := value.(map[string]any)
-	number, isNumber := value.(json.Number)
+	_, isNumber := value.(json.Number)
 	text := fmt.Sprint(value)
 	switch {
 	case value == nil || c.kind == "OBJECT" || isObject:
@@ -97,8 +97,7 @@ func (c column) cast(value any) (_ any, fits bool) {
 	case c.kind == "DOUBLE PRECISION" || strings.HasPrefix(c.kind, "NUMERIC"):
 		rounded, err := strconv.ParseFloat(text, 64)
 		if isNumber { // only a string keeps all its digits
-			number = json.Number(strconv.FormatFloat(rounded, 'f', -1, 64))
-			return number, err == nil
+			text = strconv.FormatFloat(rounded, 'f', -1, 64)
 		}
 		return json.Number(text), err == nil
 	}

@@ -99,8 +99,8 @@ func ParseURL(text string) (*url.URL, error) {
 
 // Address reads a setting that may be a URL with a password in it, which diagnostics then do not quote.
 func Address[T any](s component.Settings, name string, parse func(string) (T, error)) component.Value[T] {
-	if strings.Contains(s.Values.Get(name), "@") {
-		s.At(name).Conceal()
+	if span := s.At(name); s.Given(name) && strings.Contains(span.Text(), "@") {
+		span.File.Span(span.Start, span.Start+strings.LastIndex(span.Text(), "@")).Conceal()
 	}
 	return component.Parsed(s, name, parse)
 }

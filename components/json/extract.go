@@ -19,7 +19,7 @@ var extractFields = &component.Spec{
 		xpathLoop, tree.Queries("MAPPING", "For XPath: each column's query."),
 		component.Flag("DIE_ON_ERROR", false, "Fails at the first bad document or item."),
 		component.Flag("SPLIT_LIST", true, "Makes a row of each item when the JsonPath loop gives an array. Otherwise the array is one item."),
-		component.Inert("JSON_PATH_VERSION", "DESTINATION", "ENCODING"),
+		component.Inert("JSON_PATH_VERSION", "JDK_VERSION", "DESTINATION", "ENCODING"),
 	},
 	Input:   component.Rows,
 	Outputs: []component.Connector{component.Flow, tree.Reject(errorField)},

@@ -20,6 +20,7 @@ var fileInput = &component.Spec{
 	Settings: append([]component.Setting{
 		component.Choice("READ_BY", "The language of the queries. Without a loop, row n holds the nth result of each column's JsonPath.",
 			"JSONPATH", "XPATH", "JSONPATH_WITHOUTPUT_LOOP"),
+		component.Flag("READ_BY_XPATH", false, "What Talend 5 has in place of READ_BY: XPath, or else JsonPath without a loop."),
 		pathLoop, tree.Queries("MAPPING_JSONPATH", "For JsonPath: each column's query."), loopAsRoot,
 		xpathLoop, tree.Queries("MAPPINGXPATH", "For XPath: each column's query."),
 		tree.Queries("MAPPING", "For JsonPath without a loop: each column's query."),
@@ -46,7 +47,13 @@ var fileInput = &component.Spec{
 
 func checkFileInput(n *component.Node) component.Opener {
 	options := tree.Options{Language: tree.JSONPathColumns, Table: "MAPPING"}
-	switch n.Choice("READ_BY") {
+	language := n.Choice("READ_BY")
+	if n.Given("READ_BY_XPATH") && !n.Given("READ_BY") {
+		if language = "JSONPATH_WITHOUTPUT_LOOP"; n.Flag("READ_BY_XPATH") {
+			language = "XPATH"
+		}
+	}
+	switch language {
 	case "JSONPATH":
 		options = tree.Options{Language: tree.JSONPath, Loop: pathLoop.Name, Table: "MAPPING_JSONPATH", DollarIsDocument: !n.Flag(loopAsRoot.Name)}
 	case "XPATH":
@@ -73,7 +80,7 @@ func checkURL(n *component.Node) tree.Origin {
 		name := target.Scheme + "://" + target.Host + target.Path // the rest may hold a secret
 		body, err := fetch(r, target)
 		if err != nil {
-			err = r.MissingFile(name, fmt.Errorf("%s", err.Error()), die)
+			err = r.MissingFile(name, errors.New(err.Error()), die)
 		}
 		return body, name, err
 	}

@@ -109,7 +109,10 @@ func (f *fileSource) failed(err error) error {
 	if _, strict := errors.AsType[*policy.Strict](err); strict {
 		return err
 	} else if syntax, ok := errors.AsType[*SyntaxError](err); ok {
-		syntax.File = f.name
+		// Talend's JSON parsers forgive much, such as a trailing comma, so sending no rows would not match them.
+		if syntax.File = f.name; syntax.Language == "JSON" && syntax.Reason != endsEarly && syntax.Reason != isEmpty {
+			return err
+		}
 	} else {
 		err = fmt.Errorf("%s: %w", f.name, err)
 	}
@@ -153,7 +156,9 @@ func (c *chunkReader) Claim() (found bool, err error) {
 	if room := f.limit - c.before; room <= int64(len(c.items)) {
 		c.items, f.drained = c.items[:room], true
 	}
-	f.items.Add(int64(len(c.items)))
+	if f.items.Add(int64(len(c.items))) == 0 && f.drained && f.limit > 0 {
+		f.run.Noticef("the loop query finds nothing in %s", f.name)
+	}
 	return true, nil
 }
 

@@ -88,11 +88,16 @@ func (r *jsonReader) end() error {
 		"text follows the end of the document; for a document on each line, use tFileInputFullRow and tExtractJSONFields")
 }
 
+const (
+	endsEarly = "the text ends too early"
+	isEmpty   = "the text is empty"
+)
+
 func (r *jsonReader) explain(err error) error {
 	syntax, malformed := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF) && malformed:
-		return r.at.after(lang.View(r.kept)).malformed("JSON", "the text ends too early")
+		return r.at.after(lang.View(r.kept)).malformed("JSON", endsEarly)
 	case malformed:
 		r.release(max(syntax.ByteOffset, r.offset))
 		if strings.Contains(syntax.Err.Error(), "max depth") {
@@ -100,7 +105,7 @@ func (r *jsonReader) explain(err error) error {
 		}
 		return r.at.malformed("JSON", syntax.Err.Error())
 	case errors.Is(err, io.EOF):
-		return r.at.malformed("JSON", "the text is empty")
+		return r.at.malformed("JSON", isEmpty)
 	case errors.Unwrap(err) != nil: // the source's own error
 		return errors.Unwrap(err)
 	}

@@ -89,18 +89,35 @@ func (p *Parser) Parse(v *batch.Vector, row int, text string) error {
 func (p *Parser) ParseAll(v *batch.Vector, texts []string, bad func(row int, err error)) {
 	v.Resize(len(texts))
 	clear(v.Null)
-	plainIntegers := p.Column.Type.Kind >= lang.KindShort && v.Storage == batch.InInts && p.bits > 0 && !p.grouped && !p.options.Decode
-	for row, text := range texts {
-		if plainIntegers {
-			if n, ok := lang.SmallInteger(text); ok && n<<(64-p.bits)>>(64-p.bits) == n {
-				v.Ints[row] = n
-				continue
-			}
-		}
-		if err := p.Parse(v, row, text); err != nil {
+	for row := p.parseCommon(v, texts, 0); row < len(texts); row = p.parseCommon(v, texts, row+1) {
+		if err := p.Parse(v, row, texts[row]); err != nil {
 			bad(row, err)
 		}
 	}
+}
+
+// parseCommon reads texts from a row on while they have their type's most common form, and returns where it stopped.
+func (p *Parser) parseCommon(v *batch.Vector, texts []string, row int) int {
+	switch kind := p.Column.Type.Kind; {
+	case p.grouped:
+	case kind >= lang.KindShort && v.Storage == batch.InInts && p.bits > 0 && !p.options.Decode:
+		for spare := (64 - p.bits) & 63; row < len(texts); row++ {
+			n, ok := lang.SmallInteger(texts[row])
+			if v.Ints[row] = n; !ok || n<<spare>>spare != n {
+				break
+			}
+		}
+	case kind == lang.KindDecimal:
+		for ; row < len(texts); row++ {
+			d, ok := lang.SmallDecimal(texts[row])
+			if v.Decimals[row] = d; !ok {
+				break
+			}
+		}
+	case kind == lang.KindDate && p.pattern != nil:
+		return row + p.pattern.ParseExact(texts[row:], time.Local, func(i int, millis int64) { v.Dates[row+i] = lang.Date{Millis: millis} })
+	}
+	return row
 }
 
 // KeepsText reports whether every text, even an empty one, is its own value.

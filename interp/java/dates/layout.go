@@ -3,6 +3,7 @@ package dates
 import (
 	"encoding/binary"
 	"strings"
+	"time"
 )
 
 // layout is the fast path for patterns such as dd/MM/yyyy HH:mm, in which every character has a fixed place. It handles
@@ -125,6 +126,23 @@ func (l *layout) parse(text string, offsets *offsetTable) (millis int64, ok bool
 		}
 	}
 	return offsets.instantOf(wall)
+}
+
+// ParseExact is [Pattern.ParseField] for the leading texts in which every character is in its fixed place. It returns
+// how many those are.
+func (p *Pattern) ParseExact(texts []string, zone *time.Location, store func(i int, millis int64)) int {
+	if p.layout == nil {
+		return 0
+	}
+	offsets := tableOf(zone)
+	for i, text := range texts {
+		millis, ok := p.layout.parse(text, offsets)
+		if !ok {
+			return i
+		}
+		store(i, millis)
+	}
+	return len(texts)
 }
 
 // parseSeparated is the fast path for numbers of any width between separators, as in M/d/yyyy. Like a layout, it takes

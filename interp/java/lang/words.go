@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"unsafe"
+
+	"github.com/jobscript/jobscript/interp/java/decimal"
 )
 
 // Short texts are handled a word at a time, because a loop or a memmove over a length that changes with each row
@@ -54,8 +56,33 @@ func SmallInteger(text string) (n int64, ok bool) {
 	if uint(len(text)-1) >= 8 {
 		return 0, false
 	}
-	const zeros = 0x3030303030303030
-	digits := (Word(text) ^ zeros) << ((64 - 8*uint(len(text))) & 63)
+	return valueOfDigits(digitsOf(text))
+}
+
+// SmallDecimal reads up to eight characters that are digits around at most one point, without a branch on any of them.
+func SmallDecimal(text string) (d Decimal, ok bool) {
+	if uint(len(text)-1) >= 8 || text == "." {
+		return d, false
+	}
+	digits, scale := digitsOf(text), 0
+	if marks := digits & 0x1010101010101010; marks != 0 { // no digit has this bit
+		at := bits.TrailingZeros64(marks) &^ 7
+		if digits>>at&0xFF != '.'^'0' {
+			return d, false
+		}
+		before := uint64(1)<<at - 1
+		digits, scale = digits&^(before<<8|0xFF)|digits&before<<8, 7-at/8
+	}
+	unscaled, ok := valueOfDigits(digits)
+	return decimal.New(unscaled, int32(scale)), ok
+}
+
+// digitsOf returns one to eight characters at the top of a word, with the digits as their values.
+func digitsOf(text string) uint64 {
+	return (Word(text) ^ 0x3030303030303030) << ((64 - 8*uint(len(text))) & 63)
+}
+
+func valueOfDigits(digits uint64) (n int64, ok bool) {
 	ok = (digits|(digits+0x0606060606060606))&0xF0F0F0F0F0F0F0F0 == 0
 	digits = (digits*10 + digits>>8) & 0x00FF00FF00FF00FF
 	digits = (digits*100 + digits>>16) & 0x0000FFFF0000FFFF

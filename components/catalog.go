@@ -9,6 +9,7 @@ import (
 	"github.com/jobscript/jobscript/components/cratedb"
 	"github.com/jobscript/jobscript/components/database"
 	"github.com/jobscript/jobscript/components/delimited"
+	"github.com/jobscript/jobscript/components/excel"
 	"github.com/jobscript/jobscript/components/files"
 	"github.com/jobscript/jobscript/components/group"
 	"github.com/jobscript/jobscript/components/json"
@@ -31,6 +32,7 @@ func All() component.Catalog {
 	catalog.Add("Rows", transform.Specs()...)
 	catalog.Add("Files", files.Specs()...)
 	catalog.Add("Text files", textfile.Specs()...)
+	catalog.Add("Excel", excel.Specs()...)
 	catalog.Add("JSON", json.Specs()...)
 	catalog.Add("XML", xml.Specs()...)
 	catalog.Add("CouchDB and Cloudant", couchdb.Specs()...)

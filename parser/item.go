@@ -2,9 +2,7 @@ package parser
 
 import (
 	"encoding/hex"
-	"encoding/xml"
 	"errors"
-	"io"
 	"slices"
 	"strings"
 
@@ -38,27 +36,15 @@ var keyOfAttribute = map[string]string{
 
 // itemReader builds the tree that the job's script would have.
 type itemReader struct {
-	file    *source.File
-	decoder *xml.Decoder
-	depth   int
-}
-
-// element is a start tag with the position of each attribute's value.
-type element struct {
-	name  string
-	span  source.Span
-	attrs []attribute
-}
-
-type attribute struct {
-	name string
-	source.Text
+	tagReader
+	depth int
+	keys  map[string]string
 }
 
 var errTooDeep = errors.New("elements nest too deeply")
 
 func parseItem(doc *Document, diags *source.Diagnostics) {
-	r := itemReader{file: doc.File, decoder: xml.NewDecoder(strings.NewReader(doc.File.Text))}
+	r := itemReader{tagReader: newTagReader(doc.File), keys: map[string]string{}}
 	doc.NotAJob = true
 	var visit func(*element) error
 	visit = func(e *element) error {
@@ -76,56 +62,9 @@ func parseItem(doc *Document, diags *source.Diagnostics) {
 		err = visit(root)
 	}
 	if err != nil {
-		at := min(int(r.decoder.InputOffset()), len(doc.File.Text))
-		if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
-			err = errors.New(syntax.Msg)
-		}
 		doc.NotAJob = false
-		diags.Errorf(doc.File.Span(at, at), "syntax", "this Studio item is damaged (%v): export the job again", err)
+		diags.Errorf(doc.File.Span(r.offset(), r.offset()), "syntax", "this Studio item is damaged (%v): export the job again", err)
 	}
-}
-
-// next returns the next start tag, or nil at an end tag.
-func (r *itemReader) next() (*element, error) {
-	for {
-		start := int(r.decoder.InputOffset())
-		token, err := r.decoder.RawToken()
-		if errors.Is(err, io.EOF) {
-			return nil, errors.New("it ends early")
-		} else if err != nil {
-			return nil, err
-		}
-		switch token := token.(type) {
-		case xml.StartElement:
-			return r.locate(token, start), nil
-		case xml.EndElement:
-			return nil, nil
-		}
-	}
-}
-
-// locate finds the attribute values of a tag that the decoder has accepted, since it reports no positions for them.
-func (r *itemReader) locate(tag xml.StartElement, start int) *element {
-	text, at := r.file.Text, start
-	e := &element{name: tag.Name.Local, span: r.file.Span(start+1, start+1+len(tag.Name.Local)), attrs: make([]attribute, 0, len(tag.Attr))}
-	for _, attr := range tag.Attr {
-		at += strings.IndexAny(text[at:], `"'`) + 1
-		end := at + strings.IndexByte(text[at:], text[at-1])
-		if attr.Name.Space == "" {
-			e.attrs = append(e.attrs, attribute{attr.Name.Local, source.Text{Value: attr.Value, Span: r.file.Span(at, end), Quoting: source.XMLAttribute}})
-		}
-		at = end + 1
-	}
-	return e
-}
-
-func (e *element) get(name string) source.Text {
-	for _, attr := range e.attrs {
-		if attr.name == name {
-			return attr.Text
-		}
-	}
-	return source.At(e.span, "")
 }
 
 func (r *itemReader) children(visit func(*element) error) error {
@@ -162,7 +101,7 @@ func (r *itemReader) function(parent *grammar.Node, e *element, inMapper bool) e
 	} else if !known {
 		name = e.name
 	}
-	n := grammar.NewBlock(name, e.span, entries(e)...)
+	n := grammar.NewBlock(name, e.span, r.entries(e)...)
 	parent.Children = append(parent.Children, n)
 	settings, functions := n, n
 	switch name {
@@ -179,7 +118,7 @@ func (r *itemReader) function(parent *grammar.Node, e *element, inMapper bool) e
 		}
 		return r.function(functions, child, inMapper || name == "addMapperData")
 	})
-	n.Span.End = int(r.decoder.InputOffset())
+	n.Span.End = r.offset()
 	if unique := settings.Child("UNIQUE_NAME"); unique != nil && (name == "addComponent" || name == "addSubjob") {
 		settings.Children = slices.DeleteFunc(settings.Children, func(c *grammar.Node) bool { return c == unique })
 		holder := n
@@ -191,7 +130,15 @@ func (r *itemReader) function(parent *grammar.Node, e *element, inMapper bool) e
 	return err
 }
 
-func entries(e *element) []*grammar.Node {
+// upper saves making the same few keys over and over.
+func (r *itemReader) upper(name string) string {
+	if r.keys[name] == "" {
+		r.keys[name] = strings.ToUpper(name)
+	}
+	return r.keys[name]
+}
+
+func (r *itemReader) entries(e *element) []*grammar.Node {
 	nodes := make([]*grammar.Node, 0, len(e.attrs))
 	for _, attr := range e.attrs {
 		key, renamed := keyOfAttribute[attr.name]
@@ -201,7 +148,7 @@ func entries(e *element) []*grammar.Node {
 		case attr.name == "label" && e.name == "connection":
 			nodes = append(nodes, grammar.NewEntry("NAME", value))
 		case !renamed:
-			nodes = append(nodes, grammar.NewEntry(strings.ToUpper(attr.name), value))
+			nodes = append(nodes, grammar.NewEntry(r.upper(attr.name), value))
 		case key != "":
 			nodes = append(nodes, grammar.NewEntry(key, value))
 		}

@@ -39,12 +39,19 @@ func ReadFile(path string) (*source.File, error) {
 		return nil, err
 	}
 	defer f.Close()
-	return Read(path, f)
+	info, err := f.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return read(path, f, int(min(info.Size(), MaxFileSize)))
 }
 
 // Read is ReadFile for content that is not in a file of its own.
-func Read(name string, r io.Reader) (*source.File, error) {
+func Read(name string, r io.Reader) (*source.File, error) { return read(name, r, 0) }
+
+func read(name string, r io.Reader, size int) (*source.File, error) {
 	var text strings.Builder
+	text.Grow(size)
 	if _, err := io.Copy(&text, transform.NewReader(io.LimitReader(r, MaxFileSize+1), unicode.BOMOverride(encoding.Nop.NewDecoder()))); err != nil {
 		return nil, err
 	}

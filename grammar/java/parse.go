@@ -45,6 +45,10 @@ func ParseExpr(text string) (*Expr, *SyntaxError) {
 		node := Node{tokens}
 		return &Expr{Node: node, Head: &Unary{Node: node, Primary: &Primary{Node: node, Literal: tokens[0].Value}}}, nil
 	}
+	if len(tokens) == 3 && tokens[0].Type == identToken && tokens[1].Value == "." && tokens[2].Type == identToken { // most mappings
+		whole, row, column := Node{tokens}, &Primary{Node: Node{tokens[:1]}, Name: tokens[0].Value}, &Suffix{Node: Node{tokens[1:]}, Name: tokens[2]}
+		return &Expr{Node: whole, Head: &Unary{Node: whole, Primary: row, Suffixes: []*Suffix{column}}}, nil
+	}
 	return parse(exprParser(), tokens, len(text))
 }
 

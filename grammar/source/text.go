@@ -1,7 +1,8 @@
 package source
 
 import (
-	"html"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -35,20 +36,45 @@ func At(span Span, value string) Text { return Text{Value: value, Span: span, Qu
 func (t Text) IsBlank() bool { return strings.TrimSpace(t.Value) == "" }
 
 // Unquote reads the inside of a script string. An escape that the script language lacks is left for Java.
-func Unquote(span Span) Text {
+func Unquote(span Span) Text { return ScriptString.decode(span) }
+
+// UnquoteXML reads the inside of an XML attribute's value.
+func UnquoteXML(span Span) Text { return XMLAttribute.decode(span) }
+
+func (q Quoting) decode(span Span) Text {
 	raw := span.Text()
-	t := Text{Value: raw, Span: span, Quoting: ScriptString}
-	if strings.IndexByte(raw, '\\') < 0 {
+	t := Text{Value: raw, Span: span, Quoting: q}
+	if plainPrefix(raw) == len(raw) {
 		return t
 	}
-	var value strings.Builder
+	value := make([]byte, 0, len(raw))
 	for len(raw) > 0 {
-		decoded, size := t.Quoting.next(raw)
-		value.WriteString(decoded)
-		raw = raw[size:]
+		size := plainPrefix(raw)
+		decoded := raw[:size]
+		if size == 0 {
+			decoded, size = q.next(raw)
+		}
+		value, raw = append(value, decoded...), raw[size:]
 	}
-	t.Value = value.String()
+	t.Value = string(value)
 	return t
+}
+
+// entity decodes an XML reference at the start of raw. A lone & stands for itself.
+func entity(raw string) (decoded string, size int) {
+	name, _, closed := strings.Cut(raw[1:min(len(raw), len("&#x0010FFFF;"))], ";")
+	if i := slices.Index([]string{"quot", "amp", "lt", "gt", "apos"}, name); closed && i >= 0 {
+		return `"&<>'`[i : i+1], len(name) + 2
+	}
+	digits, numeric := strings.CutPrefix(name, "#")
+	base := 10
+	if strings.HasPrefix(digits, "x") {
+		digits, base = digits[1:], 16
+	}
+	if code, err := strconv.ParseUint(digits, base, 21); closed && numeric && err == nil {
+		return string(rune(code)), len(name) + 2
+	}
+	return "&", 1
 }
 
 // next decodes one byte or escape at the start of raw.
@@ -59,8 +85,7 @@ func (q Quoting) next(raw string) (decoded string, size int) {
 			return "\"'\\\n\t\r\b\f"[i : i+1], 2
 		}
 	case q == XMLAttribute && raw[0] == '&':
-		size = max(strings.IndexByte(raw, ';')+1, 1)
-		return html.UnescapeString(raw[:size]), size
+		return entity(raw)
 	case q == XMLAttribute && strings.HasPrefix(raw, "\r\n"):
 		return "\n", 2
 	}
@@ -69,8 +94,10 @@ func (q Quoting) next(raw string) (decoded string, size int) {
 
 // plainPrefix is the number of leading bytes that stand for themselves in every quoting.
 func plainPrefix(raw string) int {
-	if i := strings.IndexAny(raw, "\\&\r"); i >= 0 {
-		return i
+	for i := range len(raw) {
+		if c := raw[i]; c == '\\' || c == '&' || c == '\r' {
+			return i
+		}
 	}
 	return len(raw)
 }

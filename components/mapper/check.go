@@ -239,7 +239,7 @@ func (m *mapping) checkValues(syntax *grammar.Node, schema batch.Schema) []*type
 
 // compareType warns where a mapper table disagrees with the schema, which is the one that counts.
 func (m *mapping) compareType(entry *grammar.Node, column *batch.Column) {
-	if id := entry.Text("TYPE"); !id.IsBlank() && id.Value != column.TypeID() {
+	if id := entry.Text("TYPE"); batch.TypeOf(id.Value, true) != nil && id.Value != column.TypeID() {
 		m.node.Warnf(id.Span, "schema-mismatch", "%s is %s in the schema of the link, and that is what counts", column.Name, column.TypeID())
 	}
 }

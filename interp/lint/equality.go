@@ -3,39 +3,56 @@ package lint
 import (
 	"strings"
 
+	"github.com/jobscript/jobscript/grammar/source"
 	"github.com/jobscript/jobscript/interp/java/lang"
 	"github.com/jobscript/jobscript/interp/java/typed"
 )
 
-// referenceEquality finds == and != on Strings, boxed numbers, dates and decimals.
+// referenceEquality finds == and != on Strings, boxed numbers, dates and decimals. One warning stands for all such
+// comparisons of values in a piece of Java, and its fix repairs them all.
 func referenceEquality(p *pass) {
-	p.eachCall(func(call *typed.Call) {
-		if call.Func.Name != "==" || call.Func.Owner != nil {
-			return
-		}
-		left, right := call.Args[0].Info(), call.Args[1].Info()
-		kind := min(left.Type.Kind, right.Type.Kind)
-		if left.Type.IsPrimitive() || right.Type.IsPrimitive() || kind == lang.KindObject || kind == lang.KindBoolean || left.End >= right.Start {
-			return // the last is a case of a switch
-		}
-		between := typed.Range{Source: left.Source, Start: left.End, End: right.Start}.Text()
-		operator := strings.Trim(between, "() \t\r\n")
-		if operator != "==" && operator != "!=" {
-			if operator = "=="; !strings.Contains(between, operator) {
+	for _, snippet := range p.Java {
+		var first *source.Diagnostic
+		snippet.Walk(func(e typed.Expr) {
+			call, ok := e.(*typed.Call)
+			if !ok || !comparesReferences(call) {
 				return
 			}
-		}
-		if kind == lang.KindDate || kind == lang.KindDecimal {
-			p.found.Warnf(call.Span(), "reference-equality", "%s asks whether these are one object, not whether they are equal: use compareTo", operator)
-			return
-		}
-		d := p.found.Warnf(call.Span(), "reference-equality",
-			"in Talend, %s asks whether these are one object, while jobscript compares their values: use equals", operator)
-		if strings.TrimSpace(between) == operator {
-			both := typed.Range{Source: left.Source, Start: left.Start, End: right.End}
-			d.Fix = replacement(both, "Compare with equals", equalsCall(call.Args[0], call.Args[1], operator == "!="), true)
-		}
-	})
+			if kind := min(call.Args[0].Info().Type.Kind, call.Args[1].Info().Type.Kind); kind >= lang.KindDate {
+				p.found.Warnf(call.Span(), "reference-equality", "this asks whether they are one object, not whether they are equal: use compareTo")
+				return
+			}
+			if first == nil {
+				first = p.found.Warnf(call.Span(), "reference-equality",
+					"in Talend this asks whether they are one object, while jobscript compares their values: use equals")
+			}
+			addEquals(first, call)
+		})
+	}
+}
+
+func comparesReferences(call *typed.Call) bool {
+	if call.Func.Name != "==" || call.Func.Owner != nil {
+		return false
+	}
+	left, right := call.Args[0].Info(), call.Args[1].Info()
+	kind := min(left.Type.Kind, right.Type.Kind)
+	return !left.Type.IsPrimitive() && !right.Type.IsPrimitive() && kind != lang.KindObject && kind != lang.KindBoolean &&
+		left.End < right.Start // a case of a switch has no two operands
+}
+
+func addEquals(d *source.Diagnostic, call *typed.Call) {
+	left, right := call.Args[0].Info(), call.Args[1].Info()
+	operator := strings.TrimSpace(left.Source.Text[left.End:right.Start])
+	both := typed.Range{Source: left.Source, Start: left.Start, End: right.End}
+	fix := replacement(both, "Compare with equals", equalsCall(call.Args[0], call.Args[1], operator == "!="), true)
+	switch {
+	case fix == nil || operator != "==" && operator != "!=":
+	case d.Fix == nil:
+		d.Fix = fix
+	case !overlaps(fix.Edits[0], d.Fix.Edits):
+		d.Fix.Edits = append(d.Fix.Edits, fix.Edits...)
+	}
 }
 
 // equalsCall spells a comparison that allows null on either side.

@@ -12,17 +12,19 @@ import (
 // SafeEdits returns the edits of the safe fixes in a file, leaving out a fix that overlaps an earlier one, and how
 // many fixes they make.
 func SafeEdits(file *source.File, diags source.Diagnostics) (edits []source.Edit, fixes int) {
-	clashes := func(edit source.Edit) bool {
-		return edit.Span.File != file || slices.ContainsFunc(edits, func(other source.Edit) bool {
-			return edit.Span.Start < other.Span.End && other.Span.Start < edit.Span.End
-		})
-	}
+	clashes := func(edit source.Edit) bool { return edit.Span.File != file || overlaps(edit, edits) }
 	for _, d := range diags {
 		if d.Fix != nil && d.Fix.Safe && !slices.ContainsFunc(d.Fix.Edits, clashes) {
 			edits, fixes = append(edits, d.Fix.Edits...), fixes+1
 		}
 	}
 	return edits, fixes
+}
+
+func overlaps(edit source.Edit, others []source.Edit) bool {
+	return slices.ContainsFunc(others, func(other source.Edit) bool {
+		return edit.Span.Start < other.Span.End && other.Span.Start < edit.Span.End
+	})
 }
 
 // Apply returns a file's text after edits that do not overlap.

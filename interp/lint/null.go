@@ -53,7 +53,7 @@ func (w nullWalk) expr(e typed.Expr, known facts) facts {
 		known = w.expr(e.If, known)
 		return w.expr(e.Then, known.with(implied(e.If, true))).common(w.expr(e.Else, known.with(implied(e.If, false))))
 	case *typed.NotNull:
-		return w.require(e.X, w.expr(e.X, known))
+		return w.require(e.X, e.Type, w.expr(e.X, known))
 	case *typed.Assign:
 		return w.expr(e.Value, known).with(cellsOf(e.Target))
 	}
@@ -62,7 +62,7 @@ func (w nullWalk) expr(e typed.Expr, known facts) facts {
 	}
 	if call, ok := e.(*typed.Call); ok && refusesNull(call.Func) {
 		for _, arg := range call.Args[len(call.Args)-len(call.Func.Params):] {
-			known = w.require(arg, known)
+			known = w.require(arg, arg.Info().Type, known)
 		}
 	}
 	return known
@@ -82,7 +82,7 @@ func refusesNull(f *lang.Func) bool {
 }
 
 // require reports e if it may be null. Whatever comes after knows that it was not.
-func (w nullWalk) require(e typed.Expr, known facts) facts {
+func (w nullWalk) require(e typed.Expr, wanted *lang.Type, known facts) facts {
 	column, why := w.nullIn(e, known)
 	if why == nil || w.reported[cellOf(column)] {
 		return known.with(cellsOf(e))
@@ -90,14 +90,13 @@ func (w nullWalk) require(e typed.Expr, known facts) facts {
 	w.reported[cellOf(column)] = true
 	name := column.Text()
 	d := w.found.Warnf(column.Span(), "null-deref", "%s may be null here", name)
+	if wanted.IsPrimitive() {
+		d.Message += ", where a primitive " + wanted.String() + " is needed"
+	}
 	d.Notes = append(d.Notes, why.span.String()+": "+why.reason)
 	if whole := w.snippet.Expr; whole != nil && !whole.Info().Type.IsPrimitive() {
 		at := whole.Info().Range
-		guarded := at.Span().Text()
-		if inner := typed.Bare(whole).Info().Type; inner.IsPrimitive() && !inner.Boxed().Same(whole.Info().Type) {
-			return known.with(cellsOf(e))
-		}
-		d.Fix = replacement(at, "Give null when "+name+" is null", name+" == null ? null : "+guarded, false)
+		d.Fix = replacement(at, "Give null when "+name+" is null", name+" == null ? null : "+at.Span().Text(), false)
 	}
 	return known.with(cellsOf(e))
 }

@@ -103,8 +103,11 @@ func unusedVariables(p *pass) {
 	}
 }
 
+// studioSample is the code that Studio puts in every new tJava.
+const studioSample = `String foo = "bar";`
+
 func (p *pass) unusedLocals(snippet *component.Snippet) {
-	if len(snippet.Declared) == 0 {
+	if len(snippet.Declared) == 0 || strings.HasPrefix(snippet.Source.Text, studioSample) {
 		return
 	}
 	mentioned := map[string]int{}

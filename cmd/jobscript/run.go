@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
-	"github.com/magiconair/properties"
 	"github.com/spf13/cobra"
 
 	"github.com/jobscript/jobscript/components"
@@ -127,16 +126,12 @@ func (f *runFlags) parse() (interp.Options, error) {
 
 func (f *runFlags) parseParams() error {
 	for _, path := range f.files {
-		file, err := parser.ReadFile(path)
+		values, err := parser.ReadProperties(path)
 		if err != nil {
 			return fmt.Errorf("--context-file: %w", err)
 		}
-		values, err := (&properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}).LoadBytes([]byte(file.Text))
-		if err != nil {
-			return fmt.Errorf("--context-file %s: %w", path, err)
-		}
-		for _, name := range values.Keys() {
-			f.options.Params = append(f.options.Params, engine.Param{Name: name, Value: values.GetString(name, "")})
+		for _, v := range values {
+			f.options.Params = append(f.options.Params, engine.Param(v))
 		}
 	}
 	for _, param := range f.params {

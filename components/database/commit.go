@@ -67,7 +67,7 @@ func (d *Dialect) CloseSpec() *component.Spec {
 		Check: func(n *component.Node) component.Opener {
 			expandStudioProperties(n)
 			var shared *component.Node
-			if n.Plain("CONNECTION") != "" || !n.Job.Document.IsItem {
+			if n.Plain("CONNECTION") != "" || !n.Job.FromStudio {
 				shared = connectionNode(n, "CONNECTION")
 			}
 			return component.Action(func(r *component.Run) error {

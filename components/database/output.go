@@ -97,7 +97,7 @@ func checkOutput(n *component.Node) component.Opener {
 	p.checkColumns(n)
 	p.checkOrder(n)
 	if d := source.dialect; d != nil && n.Schema.Dynamic() < 0 && len(n.Schema) > 0 && len(p.added) == 0 {
-		if _, err := d.newDataAction(p.action, tableName{}, p.columns, p.matching, ""); err != nil && n.Job.Document.IsItem {
+		if _, err := d.newDataAction(p.action, tableName{}, p.columns, p.matching, ""); err != nil && n.Job.FromStudio {
 			n.Warnf(n.At("DATA_ACTION"), "bad-setting", "%s will fail, as in Talend: %v", n.Name, err)
 		} else if err != nil {
 			n.Invalid("DATA_ACTION", "%v", err)

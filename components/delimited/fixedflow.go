@@ -115,7 +115,7 @@ func checkInlineTable(n *component.Node) fixedRows {
 			}
 		}
 		for _, cell := range row.Values.Children {
-			if n.Schema.Index(cell.Key) < 0 && !n.Job.Document.IsItem {
+			if n.Schema.Index(cell.Key) < 0 && !n.Job.FromStudio {
 				n.Errorf(cell.KeySpan, "unresolved-name", "INTABLE: there is no column %s", cell.Key).Suggest(cell.Key, n.Schema.Names())
 			}
 		}

@@ -114,7 +114,7 @@ func checkInputLinks(n *component.Node, s *inputSettings) {
 	if main == nil {
 		return
 	}
-	if s.link = main.Name; len(n.Schema) == 0 && !n.Job.Document.IsItem {
+	if s.link = main.Name; len(n.Schema) == 0 && !n.Job.FromStudio {
 		n.Errorf(n.Span, "missing-schema", "%s needs an addSchema with its columns", n.Name)
 	}
 	mayFail := slices.ContainsFunc(text.NewRowParser(n.Schema, nil, "", text.Options{}).Columns, func(p *text.Parser) bool {

@@ -107,7 +107,7 @@ func (m *mapping) filterOf(table *grammar.Node) *typed.Unit {
 	if m.node.IsTrue(table, toggle) {
 		return m.plain(table.Text("EXPRESSIONFILTER"), lang.BooleanType, nil, "a filter")
 	}
-	if filter := table.Text("EXPRESSIONFILTER"); !filter.IsBlank() && table.Child(toggle) == nil && !m.node.Job.Document.IsItem {
+	if filter := table.Text("EXPRESSIONFILTER"); !filter.IsBlank() && table.Child(toggle) == nil && !m.node.Job.FromStudio {
 		m.node.Warnf(filter.Span, "inactive-filter", "this filter has no effect without %s: true", toggle)
 	}
 	return nil
@@ -201,7 +201,7 @@ func (m *mapping) checkOutput(syntax *grammar.Node, target source.Text) {
 	if syntax.Child("addColumn") == nil || isError && (m.die || table.link == nil) {
 		return
 	}
-	if table.link == nil && !n.Job.Document.IsItem {
+	if table.link == nil && !n.Job.FromStudio {
 		n.Warnf(target.Span, "mapper-table", "no link takes the rows of the output table %s", target.Value)
 	}
 	if table.link != nil {

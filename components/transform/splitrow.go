@@ -31,7 +31,7 @@ func checkSplitRow(n *component.Node) component.Opener {
 	var mappings [][]*typed.Unit
 	for _, cells := range n.Table("COL_MAPPING") {
 		for _, cell := range cells.Values.Children {
-			if n.Schema.Index(cell.Key) < 0 && !n.Job.Document.IsItem {
+			if n.Schema.Index(cell.Key) < 0 && !n.Job.FromStudio {
 				n.Errorf(cell.KeySpan, "unresolved-name", "COL_MAPPING: there is no column %q", cell.Key).Suggest(cell.Key, n.Schema.Names())
 			}
 		}

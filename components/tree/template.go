@@ -86,7 +86,7 @@ func TemplateSettings() []component.Setting {
 
 // CheckTemplate reads the [TemplateSettings] of a component whose rows have that schema. It returns nil after an error.
 func CheckTemplate(n *component.Node, schema batch.Schema, options BuildOptions) *Template {
-	r := tableReader{schema: schema, fromStudio: n.Job.Document.IsItem, orders: map[*Shape]int{}, byPath: map[string]*Shape{}}
+	r := tableReader{schema: schema, fromStudio: n.Job.FromStudio, orders: map[*Shape]int{}, byPath: map[string]*Shape{}}
 	for _, table := range []string{"ROOT", "GROUP", "LOOP"} {
 		rows := n.Table(table)
 		if len(rows) == 0 && table == "LOOP" {

@@ -29,6 +29,13 @@ type Options struct {
 	Workspace *workspace.Workspace
 	// Disk, if set, lets checks with the same Catalog share the child jobs that they check.
 	Disk *workspace.Disk
+	// EveryColumn makes each link carry the columns that nobody reads too, for a run that observes the links.
+	EveryColumn bool
+	// StandIn, if set, may return a Spec that replaces a component, with its settings, in the job or a child.
+	// original is nil for a component that the catalog lacks.
+	StandIn func(job, name string, original *component.Spec) *component.Spec
+	// OnRead, if set, is told of each setting that the job's components read.
+	OnRead func(component.Read)
 }
 
 // Override gives one setting of one component another value.
@@ -58,6 +65,7 @@ type checker struct {
 // Check returns the checked job; its Diagnostics say whether it may run.
 func Check(doc *parser.Document, options Options) *component.Job {
 	job := checkAlone(doc, options)
+	job.OnRead = nil
 	checkChildren(job)
 	return job
 }
@@ -65,6 +73,8 @@ func Check(doc *parser.Document, options Options) *component.Job {
 func checkAlone(doc *parser.Document, options Options) *component.Job {
 	job := &component.Job{Document: doc, Policy: options.Policy, Parameters: doc.Root.Child("addParameters").Child("addElementParameters")}
 	job.Name, job.Version = workspace.NameOf(doc.File.Name)
+	job.Version = cmp.Or(job.Parameters.Get(VersionParameter), job.Version)
+	job.FromStudio, job.EveryColumn, job.OnRead = doc.IsItem || isTrue(job.Parameters, StudioParameter), options.EveryColumn, options.OnRead
 	if options.Workspace == nil {
 		options.Workspace = cmp.Or(options.Disk, new(workspace.Disk)).Around(filepath.Dir(doc.File.Name))
 	}
@@ -190,8 +200,8 @@ func (c *checker) bindNode(n *component.Node) {
 // keys lists the entries that each function of a script may have. Connections also hold settings.
 var keys = map[string]string{
 	"":                       "SCRIPT_VERSION JobType Framework DEFAULT_CONTEXT",
-	"ContextType":            "NAME CONFIRMATIONNEED",
-	"addContextParameter":    "NAME TYPE VALUE COMMENT PROMPT PROMPTNEEDED REPOSITORYCONTEXTID INTERNALID",
+	"ContextType":            "NAME CONFIRMATIONNEED FILE",
+	"addContextParameter":    "NAME TYPE VALUE ENV COMMENT PROMPT PROMPTNEEDED REPOSITORYCONTEXTID INTERNALID",
 	"addParameters":          "",
 	"addComponent":           "",
 	"setComponentDefinition": "TYPE NAME POSITION SIZE OFFSETLABEL INPUT TRIGGER",

@@ -52,7 +52,7 @@ func (c *checker) findChild(name source.Text, id, version string) *component.Chi
 		path   string
 		policy policy.LikeTalend
 	}
-	options := Options{Catalog: c.Catalog, Policy: c.Policy, Workspace: c.Workspace.Around(filepath.Dir(path))}
+	options := Options{Catalog: c.Catalog, Policy: c.Policy, EveryColumn: c.EveryColumn, StandIn: c.StandIn, Workspace: c.Workspace.Around(filepath.Dir(path))}
 	absolute, _ := filepath.Abs(path)
 	child := &component.Child{Path: path, Job: func() *component.Job {
 		return workspace.Remember(options.Workspace.Disk, key{absolute, options.Policy}, func() *component.Job {

@@ -52,6 +52,13 @@ func (c *checker) components() {
 
 func (c *checker) component(syntax *grammar.Node, kind, name source.Text) {
 	spec, settings := c.Catalog[kind.Value], syntax.Child("setSettings")
+	if c.StandIn != nil {
+		if standIn := c.StandIn(c.job.Name, name.Value, spec); standIn != nil {
+			bare := syntax.With(grammar.NewBlock("setSettings", syntax.KeySpan))
+			c.joblets[bare] = c.joblets[syntax]
+			spec, syntax = standIn, bare
+		}
+	}
 	switch {
 	case isFalse(settings, "ACTIVATE") && settings.Get("DUMMY") == "true":
 		spec = dummy

@@ -176,7 +176,7 @@ func (c *checker) linksFit(n *component.Node) bool {
 	missing := n.Input == nil && takes&(component.Rows|component.Merges|component.Iterations) != 0 && takes&component.MaybeRows == 0
 	idle := n.Spec.NeedsOutput && !slices.ContainsFunc(n.Out, func(l *component.Link) bool { return !l.Kind.IsTrigger() })
 	switch {
-	case missing && len(n.In) == 0 && c.job.Document.IsItem, missing && c.lostInput(n):
+	case missing && len(n.In) == 0 && c.job.FromStudio, missing && c.lostInput(n):
 		// Talend never starts such a component, so the job runs without it.
 		c.diags.Warnf(n.Span, "missing-link", "%s has no input link, so it never runs", n.Name)
 		return false

@@ -16,9 +16,13 @@ import (
 const (
 	ProjectParameter = "PROJECT_NAME"
 	IDParameter      = "JOB_ID"
+	VersionParameter = "JOB_VERSION"
+	// StudioParameter sets [component.Job.FromStudio].
+	StudioParameter = "FROM_STUDIO"
 )
 
-const multiThreadParameter = "MULTI_THREAD_EXECATION" //nolint:misspell // Talend's spelling
+// MultiThreadParameter runs the independent chains of a job at the same time.
+const MultiThreadParameter = "MULTI_THREAD_EXECATION" //nolint:misspell // Talend's spelling
 
 // inertFlags are the job's check boxes that cannot change a result.
 var inertFlags = []string{
@@ -34,7 +38,7 @@ func isTrue(function *grammar.Node, key string) bool {
 // parameters adds the components that job parameters stand for, and reports those that are on but do nothing here.
 func (c *checker) parameters() {
 	own := c.job.Parameters
-	c.job.MultiThreaded = isTrue(own, multiThreadParameter)
+	c.job.MultiThreaded = isTrue(own, MultiThreadParameter)
 	around, path := c.Workspace, c.job.Document.File.Name
 	c.job.Identity = func() (project, id string) {
 		return cmp.Or(own.Get(ProjectParameter), around.Project().Name), cmp.Or(own.Get(IDParameter), around.Properties(path).ID)
@@ -42,7 +46,7 @@ func (c *checker) parameters() {
 	if own == nil {
 		return
 	}
-	known := append([]string{multiThreadParameter, PolicyParameter}, inertFlags...)
+	known := append([]string{MultiThreadParameter, PolicyParameter, StudioParameter}, inertFlags...)
 	implying := slices.DeleteFunc(slices.Collect(maps.Values(c.Catalog)), func(s *component.Spec) bool { return s.Implied == nil })
 	slices.SortFunc(implying, func(a, b *component.Spec) int { return strings.Compare(a.Name, b.Name) })
 	for _, spec := range slices.Compact(implying) {

@@ -100,7 +100,7 @@ func (c *checker) linkSchema(link *component.Link) batch.Schema {
 		schema = own.Schema
 	}
 	for _, extra := range connector.Extra {
-		if schema.Index(extra.Name) < 0 && (own == nil || !c.job.Document.IsItem) {
+		if schema.Index(extra.Name) < 0 && (own == nil || !c.job.FromStudio) {
 			schema = append(slices.Clip(schema), extra)
 		}
 	}

@@ -20,6 +20,13 @@ type Job struct {
 	Policy        policy.LikeTalend
 	// Parameters holds the job-wide settings.
 	Parameters *grammar.Node
+	// FromStudio marks an item, or the script made from one. It may hold what Studio leaves behind, such as a component
+	// without links or the settings of a deleted column.
+	FromStudio bool
+	// EveryColumn makes each link carry all of its columns, read or not.
+	EveryColumn bool
+	// OnRead, if set, is told of each setting that a component reads during the check.
+	OnRead func(Read)
 
 	Variables      []lang.ContextVariable
 	Contexts       []*Context

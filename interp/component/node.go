@@ -137,7 +137,7 @@ func (n *Node) Lookup(link *Link, traits Traits, open Opener) {
 // ReadsOnly promises that the component reads no column of a link but those listed and those that its Java names.
 // Call it after the Java is checked.
 func (n *Node) ReadsOnly(link *Link, columns ...int) {
-	link.Unused = slices.Repeat([]bool{true}, len(link.Schema))
+	link.Unused = slices.Repeat([]bool{!n.Job.EveryColumn}, len(link.Schema))
 	for _, column := range columns {
 		link.Unused[column] = false
 	}

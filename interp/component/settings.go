@@ -2,6 +2,7 @@ package component
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/jobscript/jobscript/grammar"
@@ -43,7 +44,37 @@ func (s Settings) given(setting *Setting) *grammar.Node {
 }
 
 // Given reports whether the job states the setting, even as blank.
-func (s Settings) Given(name string) bool { return s.given(s.declaration(name)) != nil }
+func (s Settings) Given(name string) bool {
+	setting := s.declaration(name)
+	given := s.given(setting) != nil
+	s.noteRead(ReadPresence, setting, strconv.FormatBool(given))
+	return given
+}
+
+// Read is a question that a component's Check asked about a setting, with the answer.
+type Read struct {
+	Kind    ReadKind
+	Node    *Node
+	Setting *Setting
+	Entry   *grammar.Node // nil if the job leaves the setting out
+	Answer  string
+}
+
+// ReadKind is what was asked about a setting.
+type ReadKind uint8
+
+// The questions. Reading a table with [Settings.PerColumn] asks only about its cells.
+const (
+	ReadValue ReadKind = iota
+	ReadPresence
+	ReadRowCount
+)
+
+func (s Settings) noteRead(kind ReadKind, setting *Setting, answer string) {
+	if note := s.node.Job.OnRead; note != nil {
+		note(Read{kind, s.node, setting, s.given(setting), answer})
+	}
+}
 
 // Text returns a setting as it was typed, or its default.
 func (s Settings) Text(name string) source.Text {
@@ -60,6 +91,7 @@ func (s Settings) Text(name string) source.Text {
 	if setting.Required && text.IsBlank() {
 		s.node.Errorf(text.Span, "missing-setting", "%s needs %s", s.node.Name, setting.Name).About(s.node.Type + "." + setting.Name)
 	}
+	s.noteRead(ReadValue, setting, text.Value)
 	return text
 }
 
@@ -129,6 +161,12 @@ func (s Settings) Component(name string) *Node {
 
 // Table returns the rows of a table.
 func (s Settings) Table(name string) []Settings {
+	rows := s.rows(name)
+	s.noteRead(ReadRowCount, s.declaration(name), strconv.Itoa(len(rows)))
+	return rows
+}
+
+func (s Settings) rows(name string) []Settings {
 	setting := s.declaration(name)
 	var rows []Settings
 	for _, values := range s.given(setting).Rows() {
@@ -151,10 +189,10 @@ var SchemaColumn = ColumnName("SCHEMA_COLUMN", "The column that the row is about
 // A column without a row gets the defaults.
 func (s Settings) PerColumn(name string, schema batch.Schema) []Settings {
 	rows := slices.Repeat([]Settings{{Values: &grammar.Node{KeySpan: s.At(name)}, node: s.node, declared: s.declaration(name).Cells}}, len(schema))
-	for index, row := range s.Table(name) {
+	for index, row := range s.rows(name) {
 		if column := row.Values.Child(SchemaColumn.Name); column != nil {
 			// Studio leaves the rows of deleted columns behind.
-			if index = schema.Index(column.Value.Value); index < 0 && !s.node.Job.Document.IsItem {
+			if index = schema.Index(column.Value.Value); index < 0 && !s.node.Job.FromStudio {
 				s.node.Warnf(column.Value.Span, "unresolved-name", "%s: there is no column %q", name, column.Value.Value).
 					Suggest(column.Value.Value, schema.Names())
 			}

@@ -3,12 +3,14 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/jobscript/jobscript/grammar/source"
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
+	"github.com/jobscript/jobscript/interp/java/typed"
 	"github.com/jobscript/jobscript/interp/policy"
 	"github.com/jobscript/jobscript/interp/text"
 )
@@ -32,6 +34,7 @@ func (j *jobRun) loadContext(name string, params []Param, values map[string]lang
 		}
 		j.printf("Could not find the context %s\n", name)
 	}
+	j.loadEnvironment(params)
 	for _, param := range params {
 		context.Properties.Set(param.Name, param.Value)
 		if context.Slot(param.Name) < 0 && j.depth == 0 {
@@ -61,6 +64,37 @@ func (j *jobRun) loadContext(name string, params []Param, values map[string]lang
 		context.Set(slot, value)
 	}
 	return nil
+}
+
+// loadEnvironment sets the variables that have an ENV, and warns of one that the job needs and nothing supplies.
+func (j *jobRun) loadEnvironment(params []Param) {
+	properties := j.env.Context.Properties
+	for slot, v := range j.job.Variables {
+		if v.Env == "" {
+			continue
+		}
+		if value, set := os.LookupEnv(v.Env); set {
+			properties.Set(v.Name, value)
+			continue
+		}
+		fallback, _ := properties.Value(v.Name).(string)
+		if fallback != "" || slices.ContainsFunc(params, func(p Param) bool { return p.Name == v.Name }) || !readsVariable(j.job, slot) {
+			continue
+		}
+		if _, warned := j.unsetVariables.LoadOrStore(v.Env, true); !warned {
+			j.printf("warning: %s is not set in the environment, so context.%s of %s starts empty\n", v.Env, v.Name, j.job.Name)
+		}
+	}
+}
+
+func readsVariable(job *component.Job, slot int) (reads bool) {
+	for _, snippet := range job.Java {
+		snippet.Walk(func(e typed.Expr) {
+			v, ok := e.(*typed.ContextVar)
+			reads = reads || ok && v.Slot == slot
+		})
+	}
+	return reads
 }
 
 // warnUndeclared speaks up only for a likely misspelling: schedulers pass one list of parameters to many jobs.

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
 	"github.com/jobscript/jobscript/interp/paths"
@@ -27,6 +28,9 @@ type Options struct {
 	component.Limits
 	// Watch is called on a goroutine of its own, a few times a second, with the counts so far.
 	Watch func([]LinkCount)
+	// Observe is called with each batch that goes along a link, in order, so each flow runs on one thread. Check the
+	// job with EveryColumn. The flows of a multi-threaded job still call it at the same time.
+	Observe func(*component.Link, *batch.Batch)
 }
 
 // Param is the text of one context variable.
@@ -50,6 +54,8 @@ type Result struct {
 	Dropped []DropCount
 	// Lost counts the good rows that were sent and then undone, such as by closing a connection without a commit.
 	Lost int64
+	// Hide masks the run's secrets in a text.
+	Hide func(string) string
 }
 
 // defaultBatchRows is more than a chunk of a file usually holds, so that a chunk is one batch.
@@ -62,6 +68,8 @@ type process struct {
 	tally   tally
 	secrets secrets
 	plans   sync.Map // of each source's *plan
+	// unsetVariables holds the environment variables that have been reported as missing.
+	unsetVariables sync.Map
 	// haltAll ends every job of the run.
 	haltAll     context.CancelCauseFunc
 	interrupted sync.Once // reports Ctrl-C
@@ -72,6 +80,9 @@ type process struct {
 // Run runs a job that passed its check. It returns an error, and runs nothing, only if the options do not fit the job.
 func Run(ctx context.Context, job *component.Job, options Options) (*Result, error) {
 	options.Threads = cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
+	if options.Observe != nil {
+		options.Threads = 1
+	}
 	options.BatchRows = cmp.Or(options.BatchRows, defaultBatchRows)
 	ctx, halt := context.WithCancelCause(ctx)
 	defer halt(nil)

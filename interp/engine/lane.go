@@ -93,6 +93,9 @@ func (l *lane) send(b *batch.Batch, ports []*port, main bool) {
 		}
 		l.touch()
 		p.rows += int64(b.Len())
+		if observe := l.stage.options.Observe; observe != nil && p.link.Kind.CarriesRows() {
+			observe(p.link, b)
+		}
 		if !p.link.Streams() {
 			if failure := l.stage.iterate(p.link); failure != nil {
 				t.noteFailure(failure, b.Origin[0])

@@ -137,7 +137,7 @@ func (j *jobRun) dropped(n *component.Node, reason error, place func() string) {
 }
 
 func (p *process) result(code int) *Result {
-	result := &Result{ExitCode: code, Links: p.tally.links(), Dropped: p.tally.drops, Failures: p.tally.failures}
+	result := &Result{ExitCode: code, Links: p.tally.links(), Dropped: p.tally.drops, Failures: p.tally.failures, Hide: p.secrets.hide}
 	if result.Lost = p.tally.lost.Load(); code == ExitOK && p.tally.losing.Load() {
 		result.ExitCode = ExitDropped
 	}

@@ -11,6 +11,8 @@ type ContextVariable struct {
 	Name   string
 	Type   *Type
 	Secret bool
+	// Env names the environment variable that overrides the value in every context.
+	Env string
 }
 
 // Context holds a job's context variables. As in Talend it is also a java.util.Properties, whose texts change

@@ -121,7 +121,7 @@ func (d *deduplicator) NewReader(l *component.Lane) component.ChunkReader {
 	}
 	var verdicts []verdict
 	router, sentBefore := d.newRouter(l), d.rows-int64(b.rows.Len())
-	return d.newReplay(l, b.replayed, l.Node.Schema, func(rows *batch.Batch) {
+	return spill.NewReader(l, d.codec, b.replayed, l.Node.Schema, func(rows *batch.Batch) {
 		verdicts = verdicts[:0]
 		for i, row := range rows.Origin {
 			verdicts = append(verdicts, verdict(b.verdicts[row/verdictsInWord]>>(row%verdictsInWord*2)&3))

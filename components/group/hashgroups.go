@@ -72,7 +72,7 @@ func (h *hashGroups) NewReader(l *component.Lane) component.ChunkReader {
 		h.finish()
 	}
 	if h.merged != nil {
-		return h.newReplay(l, h.merged, h.output, l.Main.Send)
+		return spill.NewReader(l, h.codec, h.merged, h.output, l.Main.Send)
 	}
 	return &groupReader{hashGroups: h, lane: l, finisher: h.newFinisher(&l.Env.Arena)}
 }

@@ -64,12 +64,3 @@ func (e *encoded) load(codec *rows.Codec, columns []*batch.Vector, n int) {
 }
 
 func (e *encoded) row(row int) []byte { return e.data[e.ends[row]:e.ends[row+1]] }
-
-// decode makes b the encoded rows. Its strings are views into them, and its origins count from first.
-func decode(codec *rows.Codec, values [][]byte, b *batch.Batch, first int64) {
-	b.Resize(len(values))
-	for row, value := range values {
-		codec.ReadRow(value, b.Cols, row)
-		b.Origin[row] = first + int64(row)
-	}
-}

@@ -136,7 +136,7 @@ func (o *overflow) resume(t *table, partition int) (deeper *overflow) {
 	}
 	for source := o.rows.Logs[partition].Source(); source.Claim(&chunk); {
 		chunk.Load()
-		decode(t.cells.codec, chunk.Values, &p.Batch, 0)
+		spill.Decode(t.cells.codec, chunk.Values, &p.Batch, 0)
 		p.prepare(t.grouping, p.Cols[:t.keys])
 		if deeper == nil && o.depth+1 < spill.MaxDepth && t.mustOverflow(p.Len()) {
 			deeper = t.overflowInto(o.depth + 1)

@@ -89,7 +89,7 @@ func (s *sorting) NewReader(l *component.Lane) component.ChunkReader {
 	if s.sorted == nil {
 		s.sorted = s.sorter.Sorted()
 	}
-	return s.newReplay(l, s.sorted, l.Node.Schema, l.Main.Send)
+	return spill.NewReader(l, s.codec, s.sorted, l.Node.Schema, l.Main.Send)
 }
 
 // sortLane encodes rows with their keys, and hands them to the sorter in the order of the input.

@@ -140,7 +140,7 @@ func (f *finisher) readKeys(numbers []int32, firstOrigin int64) *batch.Batch {
 	for i, key := range f.encoded {
 		f.encoded[i] = lang.Bytes(f.arena.Keep(append(f.arena.Text(), key...)))
 	}
-	decode(f.codec, f.encoded, f.keyRows, firstOrigin)
+	spill.Decode(f.codec, f.encoded, f.keyRows, firstOrigin)
 	return f.keyRows
 }
 

@@ -5,6 +5,7 @@ import (
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/hashorder"
 	"github.com/jobscript/jobscript/interp/java/lang"
+	"github.com/jobscript/jobscript/interp/spill"
 )
 
 var hashInput = &component.Spec{
@@ -24,7 +25,7 @@ var hashInput = &component.Spec{
 	},
 	Globals: []component.Global{component.LinesOut},
 	Nulls:   component.AnyNulls,
-	Traits:  component.Traits{Mode: component.InOrder},
+	Traits:  component.Traits{Mode: component.Parallel},
 	Example: hashExample,
 	Check:   checkHashInput,
 }
@@ -43,13 +44,45 @@ func checkHashInput(n *component.Node) component.Opener {
 		if !found {
 			return nil, lang.NewThrowable(lang.RuntimeException, "The hash is not initialized : The hash must exist before you read from it")
 		}
-		return component.ProduceFunc(func() error {
-			if store.send(r, carry, store.order()); release {
+		end := func() {
+			if release {
 				r.Keep(first.Name, nil)
 			}
+		}
+		if store.log != nil {
+			return &logReader{store: store, carry: carry, source: store.flushed(), end: end}, nil
+		}
+		return component.ProduceFunc(func() error {
+			store.send(r, carry, store.order())
+			end()
 			return nil
 		}), nil
 	}
+}
+
+// logReader sends the rows that a store's log had when it began.
+type logReader struct {
+	store  *hashStore
+	carry  *component.Carry
+	source spill.Source
+	end    func()
+}
+
+func (s *hashStore) flushed() spill.Source {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.log.Flush()
+	return s.log.Source()
+}
+
+func (r *logReader) NewReader(l *component.Lane) component.ChunkReader {
+	carrier := r.carry.For(l)
+	return spill.NewReader(l, &r.store.codec, r.source, r.store.schema, func(b *batch.Batch) { carrier.Send(l.Main, b) })
+}
+
+func (r *logReader) End() error {
+	r.end()
+	return nil
 }
 
 func (s *hashStore) order() []int {

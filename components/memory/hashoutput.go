@@ -6,6 +6,8 @@ import (
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
+	"github.com/jobscript/jobscript/interp/rows"
+	"github.com/jobscript/jobscript/interp/spill"
 )
 
 const keepAll, keepFirst, keepLast = "KEEP_ALL", "KEEP_FIRST", "KEEP_LAST"
@@ -31,7 +33,7 @@ addConnection { TYPE: "FLOW", NAME: "row2", SOURCE: "again", TARGET: "log" }
 
 var hashOutput = &component.Spec{
 	Name: "tHashOutput",
-	Doc:  "Keeps rows in memory for tHashInput, until the job ends, and passes them on.",
+	Doc:  "Keeps rows for tHashInput, until the job ends, and passes them on. If all are kept, those beyond the memory budget go to disk.",
 	Settings: []component.Setting{
 		component.Flag("LINK_WITH", false, "Adds the rows to those of another tHashOutput, by position."),
 		component.ComponentName("LIST", "That tHashOutput."),
@@ -55,9 +57,18 @@ type hashStore struct {
 	keys   []int
 	hashes []int32         // of each row, unless all are kept
 	byHash map[int32][]int // the rows with each hash
+
+	// If all rows are kept, they are in the log and not in the table.
+	space   *spill.Space
+	log     *spill.Log
+	codec   rows.Codec
+	encoded []byte
 }
 
-func (*hashStore) Close() error { return nil }
+func (s *hashStore) Close() error {
+	s.space.Close()
+	return nil
+}
 
 // owner follows LIST to the tHashOutput whose store a component uses. It returns nil if there is none.
 func owner(n *component.Node) *component.Node {
@@ -86,20 +97,24 @@ func checkHashOutput(n *component.Node) component.Opener {
 		return nil
 	}
 	carry, keep, appends := n.CarryByPosition(n.Schema, first.Schema), first.Choice("KEYS_MANAGEMENT"), first != n || n.Flag("APPEND")
-	create := func() *hashStore {
+	create := func(r *component.Run) *hashStore {
 		s := &hashStore{table: newTable(first.Schema), keep: keep, byHash: map[int32][]int{}}
 		for i, column := range first.Schema {
 			if column.Key {
 				s.keys = append(s.keys, i)
 			}
 		}
+		if s.space = spill.Open(r.Context(), r.Limits()); keep == keepAll || len(s.keys) == 0 { // without keys, Talend's rows are all different
+			s.log = s.space.NewLog()
+		}
 		return s
 	}
+	n.Traits.Forgets = keep == keepAll
 	return func(r *component.Run) (component.Operator, error) {
 		if !appends {
 			r.Keep(first.Name, nil)
 		}
-		store, carrier := kept(r, first.Name, create), carry.For(r.Lane)
+		store, carrier := kept(r, first.Name, func() *hashStore { return create(r) }), carry.For(r.Lane)
 		return component.ProcessFunc(func(in *batch.Batch) error {
 			view, err := carrier.View(in)
 			store.add(view)
@@ -112,18 +127,13 @@ func checkHashOutput(n *component.Node) component.Opener {
 func (s *hashStore) add(in *batch.Batch) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.keep == keepAll || len(s.keys) == 0 { // without keys, Talend's rows are all different
-		start := s.rows.Len()
-		s.rows.Resize(start + in.Len())
-		for c, column := range s.rows.Cols {
-			for row := range in.Len() {
-				column.Copy(start+row, in.Cols[c], row)
-			}
-		}
-		return
-	}
 	for row := range in.Len() {
-		s.addByKey(in, row)
+		if s.log == nil {
+			s.addByKey(in, row)
+		} else {
+			s.encoded = s.codec.AppendRow(s.encoded[:0], in.Cols, row)
+			s.log.Append(nil, s.encoded)
+		}
 	}
 }
 

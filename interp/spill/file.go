@@ -22,10 +22,11 @@ type File struct {
 	size   atomic.Int64
 }
 
-// extent is a block of whole records in a file.
+// extent is a block of whole records in a file, or else held in memory.
 type extent struct {
 	at            int64
 	size, records int
+	held          []byte
 }
 
 // NewFile returns an empty file, which is closed when the space is.
@@ -50,6 +51,9 @@ func (f *File) write(block []byte) extent {
 
 // read appends a block to buffer.
 func (f *File) read(buffer []byte, e extent) []byte {
+	if e.held != nil {
+		return append(buffer, e.held...)
+	}
 	from := len(buffer)
 	buffer = batch.Resized(buffer, from+e.size)
 	if _, err := f.file.ReadAt(buffer[from:], e.at); err != nil {

@@ -1,5 +1,7 @@
 package spill
 
+import "bytes"
+
 // Log is a sequence of records in a file. One thread appends to it, and then any number read it.
 type Log struct {
 	file             *File
@@ -7,10 +9,18 @@ type Log struct {
 	buffer           []byte
 	records, written int
 	full             int // the size at which the buffer is written
+	mayStay          bool
 }
 
 // NewLog returns an empty log.
 func (f *File) NewLog() *Log { return &Log{file: f, full: f.space.blockBytes()} }
+
+// NewLog returns an empty log that stays in memory as far as it fits.
+func (s *Space) NewLog() *Log {
+	l := s.NewFile().NewLog()
+	l.mayStay, l.full = true, min(l.full, chunkBytes/2)
+	return l
+}
 
 // Append adds a record.
 func (l *Log) Append(key, value []byte) {
@@ -25,7 +35,13 @@ func (l *Log) added() {
 }
 
 func (l *Log) write() {
-	block := l.file.write(l.buffer)
+	var block extent
+	if size := int64(len(l.buffer)); l.mayStay && l.file.space.Fits(size) {
+		l.file.space.Charge(size)
+		block.held = bytes.Clone(l.buffer)
+	} else {
+		block = l.file.write(l.buffer)
+	}
 	block.records, l.written = l.records-l.written, l.records
 	l.blocks, l.buffer = append(l.blocks, block), l.buffer[:0]
 }
@@ -41,7 +57,7 @@ func (l *Log) Flush() {
 // Len is the number of records.
 func (l *Log) Len() int { return l.records }
 
-// Source returns the records in order, a block to a chunk.
+// Source returns the records that have been flushed, in order, a block to a chunk.
 func (l *Log) Source() Source { return &logSource{file: l.file, blocks: l.blocks} }
 
 type logSource struct {

@@ -1,10 +1,6 @@
 package spill
 
-import (
-	"encoding/binary"
-
-	"github.com/jobscript/jobscript/interp/batch"
-)
+import "encoding/binary"
 
 // A record is the lengths of its key and its value as varints, then the key, then the value.
 func appendRecord(data, key, value []byte) []byte {
@@ -62,6 +58,3 @@ func (c *Chunk) Load() {
 		c.Keys, c.Values, data = append(c.Keys, data[key:value]), append(c.Values, data[value:end]), data[end:]
 	}
 }
-
-// Abandon leaves the chunk's memory to whoever holds views into it. The next chunk gets memory of its own.
-func (c *Chunk) Abandon() { c.data = batch.Resized([]byte(nil), len(c.data))[:0] }

@@ -29,6 +29,25 @@ func init() {
 		duckdb: toOut(`SELECT min(id), customer, arg_min(product, id), arg_min(day, id), qty, arg_min(price, id) FROM ` + salesDuckDB + ` GROUP BY customer, qty`),
 		polars: salesPolars + `.unique(['customer', 'qty'], keep='first')` + sinkOut,
 	})
+	// Nearly every row has a product of its own, so these hold as much as they read. See docs/memory.md.
+	workloads = append(workloads, workload{
+		name: "large-aggregate", inputs: []dataset{sales},
+		job: job("tAggregateRow", `GROUPBYS { OUTPUT_COLUMN: "product" }, OPERATIONS { OUTPUT_COLUMN: "qty", FUNCTION: "sum", OUTPUT_COLUMN: "price", FUNCTION: "sum" }`,
+			schema("product:String qty:Integer price:BigDecimal")),
+		duckdb: toOut(`SELECT product, sum(qty), sum(price) FROM ` + salesDuckDB + ` GROUP BY product`),
+		polars: salesPolars + `.group_by('product').agg(pl.col('qty').sum(), pl.col('price').sum())` + sinkOut,
+	}, workload{
+		name: "large-unique", inputs: []dataset{sales},
+		job:    job("tUniqRow", `UNIQUE_KEY { SCHEMA_COLUMN: "product", KEY_ATTRIBUTE: "true", CASE_SENSITIVE: "true" }`),
+		polars: salesPolars + `.unique('product', keep='first')` + sinkOut,
+	}, workload{
+		name: "large-lookup", inputs: []dataset{sales},
+		job: input("in", "sales.csv", salesColumns) + input("again", "sales.csv", salesColumns) + component("tMap", "map", "", mapper(
+			table("addInputTable", `NAME: "row1"`),
+			table("addInputTable", `NAME: "row2"`, "product:String=row1.product"),
+			table("addOutputTable", `NAME: "out"`, "id:Integer=row1.id", "last:Integer=row2.id", "customer:String=row2.customer", "price:BigDecimal=row2.price"))) +
+			output() + link("row1", "in", "map") + link("row2", "again", "map") + link("out", "map", "output"),
+	})
 }
 
 // sinkInOrder is sinkOut for rows whose order matters.

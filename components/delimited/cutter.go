@@ -11,8 +11,8 @@ import (
 	"github.com/jobscript/jobscript/interp/java/lang"
 )
 
-// ChunkSize keeps a chunk, its columns and its output in one core's cache.
-var ChunkSize = 48 << 10
+// chunkSize keeps a chunk, its columns and its output in the cache of one core. Tests shrink it.
+var chunkSize = 48 << 10
 
 // MaxRowSize is the length of the longest row that is read.
 const MaxRowSize = 128 << 20
@@ -30,11 +30,11 @@ type cutter struct {
 // next returns a chunk in the memory of buffer, with the number of lines before it. At the end it is empty.
 func (c *cutter) next(buffer []byte) (chunk []byte, lines int64, err error) {
 	chunk, c.pending = append(buffer[:0], c.pending...), c.pending[:0]
-	for want := ChunkSize; !c.done; want = min(max(len(chunk), ChunkSize), MaxRowSize/4) {
+	for want := chunkSize; !c.done; want = min(max(len(chunk), chunkSize), MaxRowSize/4) {
 		chunk = slices.Grow(chunk, want+want/8) // the spare room is for unescaped fields
 		// A short read is taken as it comes while rows are short, so that a slow pipe streams.
-		n, err := io.ReadAtLeast(c.r, chunk[len(chunk):len(chunk)+want], max(want-ChunkSize, 1))
-		if chunk, c.done = chunk[:len(chunk)+n], errors.Is(err, io.EOF) || err == io.ErrUnexpectedEOF && want > ChunkSize; c.done { //nolint:errorlint // ReadAtLeast's own
+		n, err := io.ReadAtLeast(c.r, chunk[len(chunk):len(chunk)+want], max(want-chunkSize, 1))
+		if chunk, c.done = chunk[:len(chunk)+n], errors.Is(err, io.EOF) || err == io.ErrUnexpectedEOF && want > chunkSize; c.done { //nolint:errorlint // ReadAtLeast's own
 			break
 		} else if err != nil {
 			return nil, c.lines, err

@@ -170,7 +170,7 @@ func (w wrongWidth) Unwrap() error {
 func (r *reader) checkShape(expected int) {
 	for _, f := range r.tokens.faults {
 		if f.row < r.all.Len() && !r.lane.LikeTalend(policy.Quotes) {
-			r.flag(f.row, &policy.Strict{Case: policy.Quotes, Err: &lang.Throwable{Class: lang.RuntimeException, Message: lang.Some(f.err.Error())}})
+			r.flag(f.row, &policy.Strict{Case: policy.Quotes, Err: f.err})
 		}
 	}
 	for row := 0; r.countFields && row < r.all.Len(); row++ {

@@ -226,7 +226,7 @@ func IsEncrypted(text string) bool { return cipherText().MatchString(text) }
 
 // Secret reads a password, and keeps it out of every message from then on. Null is "".
 func (s Settings) Secret(name string) Value[string] {
-	encrypted := fmt.Errorf(`Studio encrypted this password, and jobscript does not decrypt it: `+ //nolint:staticcheck // a name
+	encrypted := fmt.Errorf(`Studio encrypted this password, and jobscript does not decrypt it: `+
 		`supply it with --set '%s.%s=System.getenv("PASSWORD")', or with --context_param for a context variable`, s.node.Name, name)
 	text := s.Text(name)
 	if IsEncrypted(text.Value) {

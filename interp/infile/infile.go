@@ -72,6 +72,13 @@ func Preflight(path component.Value[string]) func(*component.Run) error {
 func (f *File) Size() int64 { return f.size }
 
 func (f *File) Read(p []byte) (int, error) {
+	// What is appended meanwhile is not read, or a job that appends to its own input would never end.
+	if f.size > 0 {
+		if f.read >= f.size {
+			return 0, io.EOF
+		}
+		p = p[:min(int64(len(p)), f.size-f.read)]
+	}
 	n, err := f.File.Read(p)
 	if f.read += int64(n); errors.Is(err, io.EOF) && f.read < f.size {
 		if now, _ := f.Stat(); now != nil && now.Size() < f.size {

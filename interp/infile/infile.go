@@ -88,6 +88,15 @@ func (f *File) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// Seek implements [io.Seeker].
+func (f *File) Seek(offset int64, whence int) (int64, error) {
+	position, err := f.File.Seek(offset, whence)
+	if err == nil {
+		f.read = position
+	}
+	return position, err
+}
+
 // WriteTo hides os.File's, which would bypass Read.
 func (f *File) WriteTo(w io.Writer) (int64, error) { return io.Copy(w, struct{ io.Reader }{f}) }
 

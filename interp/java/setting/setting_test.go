@@ -17,7 +17,7 @@ import (
 // forms lists expressions by type; a capital in angle brackets is a hole for one of that type. The first three of
 // each have no holes.
 var forms = map[byte][]string{
-	'I': {"7", "context.n", "context.none", "<I> + <I>", "<I> / <I>", "<I> >>> <I>", "-<I>", "(int) <D>", "<S>.length()", "<B> ? <I> : <I>", "Integer.parseInt(<S>)"},
+	'I': {"7", "context.n", "context.none", "<I> + <I>", "<I> / <I>", "<I> >>> <I>", "-<I>", "(int) +<D>", "<S>.length()", "<B> ? <I> : <I>", "Integer.parseInt(<S>)"},
 	'D': {"0.5", "1e300", "context.rate", "<D> * <I>", "<D> % <D>", "Math.max(<D>, <D>)", "new BigDecimal(<I>).doubleValue()"},
 	'B': {"true", "context.text == null", "context.none != null", "<B> && <B>", "<B> || <B>", "!<B>", "<I> < <D>", "<S>.equals(<S>)", "<S> == <S>"},
 	'S': {`"12"`, "context.text", `(String) globalMap.get("absent")`, "<S> + <I>", "<D> + <S>", "<S>.substring(<I>)", "StringHandling.UPCASE(<S>)", "<B> ? <S> : null"},

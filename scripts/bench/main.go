@@ -20,6 +20,8 @@ type workload struct {
 	inputs []dataset
 	job    string
 	files  map[string]string // beside the job, such as routines
+	// setup, if set, is a job that makes a further input.
+	setup string
 	// duckdb and polars may be empty, for a peer that cannot do the work.
 	duckdb, polars string
 	// ordered says that the order of the lines is part of the work. Otherwise the peers may write them in any order.
@@ -109,7 +111,7 @@ func (w workload) compare(folder string) error {
 }
 
 func (w workload) prepare(folder string) error {
-	files := map[string]string{w.name + ".job": w.job}
+	files := map[string]string{w.name + ".job": w.job, "setup.job": w.setup}
 	for name, text := range w.files {
 		files[name] = text
 	}
@@ -127,5 +129,9 @@ func (w workload) prepare(folder string) error {
 			return err
 		}
 	}
-	return nil
+	if w.setup == "" {
+		return nil
+	}
+	_, err := measure(folder, []string{*binary, "run", "--quiet", "setup.job"})
+	return err
 }

@@ -82,7 +82,6 @@ func (d *Dialect) checkInput(n *component.Node) component.Opener {
 		trims[i] = n.Flag("TRIM_ALL_COLUMN") || row.Flag("TRIM")
 	}
 	lintQuery(n, source.dialect, query)
-	crowded := source.crowded(n)
 	return func(r *component.Run) (component.Operator, error) {
 		sql, args, seconds := query.Get(r), make([]lang.Object, len(values)), timeout.Get(r)
 		for i, value := range values {
@@ -103,7 +102,7 @@ func (d *Dialect) checkInput(n *component.Node) component.Opener {
 			c.Release()
 			return nil, err
 		}
-		if c.dialect.embedded && crowded { // a reader would lock the file against the others
+		if c.dialect.embedded && othersMayWrite(n) { // a reader would lock the file against the others
 			c.mu.Lock()
 			k.park()
 			c.mu.Unlock()
@@ -112,6 +111,13 @@ func (d *Dialect) checkInput(n *component.Node) component.Opener {
 		op.match()
 		return op, nil
 	}
+}
+
+// othersMayWrite reports whether anything in the subjob, such as a child job, may write to a database while n reads.
+func othersMayWrite(n *component.Node) bool {
+	return slices.ContainsFunc(n.Job.Nodes, func(other *component.Node) bool {
+		return other.Subjob == n.Subjob && (other.Traits.Effects.Has(external) || other.Traits.Mode == component.RowByRow)
+	})
 }
 
 // input reads a result on one thread and decodes it on all.

@@ -46,13 +46,13 @@ func TestDataActions(t *testing.T) {
 	onEach(t, all, func(t *testing.T, db testDB) {
 		db.exec(createParts)
 		cases := [][3]string{
-			{"UPDATE", "2 0 1 0 0", "1 - old,2 - new"}, {"DELETE", "2 0 0 1 0", "1 - old"},
-			{"INSERT_OR_UPDATE", "2 1 1 0 0", "1 - old,2 - new,3 - new"}, {"UPDATE_OR_INSERT", "2 1 1 0 0", "1 - old,2 - new,3 - new"},
-			{"INSERT_IF_NOT_EXIST", "2 1 0 0 0", "1 - old,2 - old,3 - new"},
+			{"UPDATE", "2 0 1 0 0", "1|old,2|new"}, {"DELETE", "2 0 0 1 0", "1|old"},
+			{"INSERT_OR_UPDATE", "2 1 1 0 0", "1|old,2|new,3|new"}, {"UPDATE_OR_INSERT", "2 1 1 0 0", "1|old,2|new,3|new"},
+			{"INSERT_IF_NOT_EXIST", "2 1 0 0 0", "1|old,2|old,3|new"},
 		}
 		if db.vendor == "Mysql" {
-			cases = append(cases, [3]string{"REPLACE", "2 3 0 0 0", "1 - old,2 - new,3 - new"}, [3]string{"INSERT_IGNORE", "2 1 0 0 0", "1 - old,2 - old,3 - new"},
-				[3]string{"INSERT_ON_DUPLICATE_KEY_UPDATE", "2 3 0 0 0", "1 - old,2 - new,3 - new"})
+			cases = append(cases, [3]string{"REPLACE", "2 3 0 0 0", "1|old,2|new,3|new"}, [3]string{"INSERT_IGNORE", "2 1 0 0 0", "1|old,2|old,3|new"},
+				[3]string{"INSERT_ON_DUPLICATE_KEY_UPDATE", "2 3 0 0 0", "1|old,2|new,3|new"})
 		}
 		for _, c := range cases {
 			db.exec("DELETE FROM parts", "INSERT INTO parts VALUES (1, 'old'), (2, 'old')")
@@ -72,12 +72,12 @@ func TestTableActions(t *testing.T) {
 		write("DROP_IF_EXISTS_AND_CREATE", "1;a").Exits(0)
 		write("CREATE", "2;b").Exits(1).Says("already exists")
 		write("CREATE_IF_NOT_EXISTS", "2;b").Exits(0)
-		db.read(allParts).Prints("1 - a", "2 - b")
+		db.read(allParts).Prints("1|a", "2|b")
 		write("TRUNCATE", "3;c").Exits(0).Prints("1 1 0 2 0")
 		write("CLEAR", "4;d").Exits(0).Prints("1 1 0 1 0")
 		write("DROP_CREATE", "5;e").Exits(0)
 		storetest.Job{DryRun: true, Steps: []step{rows(parts, "6;f"), db.step("Output", intoParts+`TABLE_ACTION: "DROP_CREATE"`, "")}}.Run(t).Exits(0)
-		db.read(allParts).Prints("5 - e")
+		db.read(allParts).Prints("5|e")
 	})
 }
 
@@ -86,10 +86,10 @@ func TestColumnOptions(t *testing.T) {
 		run(t, rows(parts, "1;bolt", "2;nut"), db.step("Output", intoParts+`TABLE_ACTION: "CREATE", ADD_COLS {
 			NAME: «"name"», SQL: «"UPPER(?)"», POS: "REPLACE", REFCOL: "name",
 			NAME: «"odd; 'name'"», DATATYPE: "INT", SQL: «"6 * 7"», POS: "BEFORE", REFCOL: "name" }`, "")).Exits(0)
-		db.read(allParts).Prints("1 - 42 - BOLT", "2 - 42 - NUT")
+		db.read(allParts).Prints("1|42|BOLT", "2|42|NUT")
 		run(t, rows(parts, "7;NUT"), db.step("Output", intoParts+`DATA_ACTION: "UPDATE", USE_FIELD_OPTIONS: "true",
 			FIELD_OPTIONS { SCHEMA_COLUMN: "name", UPDATE_KEY: "true", UPDATABLE: "false" }`, "")).Exits(0)
-		db.read(allParts).Prints("1 - 42 - BOLT", "7 - 42 - NUT")
+		db.read(allParts).Prints("1|42|BOLT", "7|42|NUT")
 
 		db.exec("CREATE TABLE loose (n INT)", "INSERT INTO loose VALUES (NULL), (1)")
 		for nulls, deleted := range []string{"0", "1"} {
@@ -115,7 +115,7 @@ func TestBadRowsSpareTheGoodOnes(t *testing.T) {
 		db.exec(createParts)
 		run(t, source, then(db.step("Output", intoParts+`COMMIT_EVERY: "7000"`, "")), counts(db)).
 			Exits(3).Says(fmt.Sprintf("dropped %d rows", bad), "parts.csv:5:").Prints(fmt.Sprintf("%d %d 0 0 0", count, count-bad))
-		db.read("SELECT COUNT(*), SUM(id) FROM parts").Prints(fmt.Sprintf("%d - %d", count-bad, sum))
+		db.read("SELECT COUNT(*), SUM(id) FROM parts").Prints(fmt.Sprintf("%d|%d", count-bad, sum))
 	})
 }
 
@@ -129,7 +129,7 @@ func TestRejectsAndAcceptedRows(t *testing.T) {
 		if !strings.HasPrefix(out, "1|b|"+state+"|") || !strings.HasSuffix(out, " - Line: 1\n") {
 			t.Errorf("the reject is %q", out)
 		}
-		db.read(allParts).Prints("1 - a", "2 - c")
+		db.read(allParts).Prints("1|a", "2|c")
 	})
 }
 
@@ -146,7 +146,7 @@ func TestTableThatCannotRollBackGetsNoRowTwice(t *testing.T) {
 	onEach(t, "Mysql", func(t *testing.T, db testDB) {
 		db.exec("CREATE TABLE parts (id INT, name VARCHAR(3)) ENGINE = MyISAM")
 		run(t, rows(parts, "1;a", "2;too long", "3;c"), db.step("Output", `TABLE: «"parts"»`, "")).Exits(3).Says("dropped 1 row")
-		db.read(allParts).Prints("1 - a", "3 - c")
+		db.read(allParts).Prints("1|a", "3|c")
 	})
 }
 
@@ -155,7 +155,7 @@ func TestInsertsThatCopyCannotDo(t *testing.T) {
 		db.exec(createParts, "CREATE VIEW shown AS SELECT * FROM parts")
 		run(t, rows(parts, "1;a"), db.step("Output", `TABLE: «"shown"»`, "")).Exits(0)
 		run(t, rows("id:Double name", "2.0;b"), db.step("Output", `TABLE: «"parts"»`, "")).Exits(0)
-		db.read(allParts).Prints("1 - a", "2 - b")
+		db.read(allParts).Prints("1|a", "2|b")
 	})
 }
 
@@ -177,7 +177,7 @@ func TestConnectionCutWhileWriting(t *testing.T) {
 	onEach(t, servers, func(t *testing.T, db testDB) {
 		db.exec(createParts)
 		source := partsFile(t, 20_000, nil)
-		for _, bytes := range []int64{30_000, 123_456, 300_000} {
+		for _, bytes := range []int64{70_000, 123_456, 300_000} {
 			outcome := run(t, source, db.through(fault{up: bytes}).step("Output", intoParts+`COMMIT_EVERY: "1000"`, "")).Exits(1).Says("lost the connection")
 			fates := account(t, outcome.Stderr)
 			stored, _ := strconv.Atoi(db.read("SELECT COUNT(*) FROM parts").Lines()[0])
@@ -194,7 +194,7 @@ func TestCommitWithoutAnswerIsUnknown(t *testing.T) {
 		db.exec(createParts)
 		run(t, rows(parts, "1;a", "2;b"), db.through(fault{answerTo: "COMMIT"}).step("Output", `TABLE: «"parts"»`, "")).
 			Exits(1).Says("2 received: 0 written, 2 unknown")
-		db.read(allParts).Prints("1 - a", "2 - b")
+		db.read(allParts).Prints("1|a", "2|b")
 	})
 }
 
@@ -209,7 +209,7 @@ func TestSharedTransaction(t *testing.T) {
 		write("Rollback").Exits(0).Says("2 rows were rolled back")
 		db.read(allParts).Prints()
 		write("Commit").Exits(0)
-		db.read(allParts).Prints("1 - a", "2 - b")
+		db.read(allParts).Prints("1|a", "2|b")
 	})
 }
 
@@ -219,9 +219,9 @@ func TestReadingAndWritingOneDatabaseAtOnce(t *testing.T) {
 		const copying = `TABLE: «"copy"», TABLE_ACTION: "DROP_IF_EXISTS_AND_CREATE"`
 		run(t, then(db.step("Connection", "", "")), db.shared("Input", query(allParts), "all:Dynamic"), then(db.shared("Output", copying, "")),
 			db.shared("Commit", "", "")).Exits(0)
-		db.read("SELECT COUNT(*), SUM(id), MAX(name) FROM copy").Prints("30000 - 450015000 - part number 9999")
+		db.read("SELECT COUNT(*), SUM(id), MAX(name) FROM copy").Prints("30000|450015000|part number 9999")
 		run(t, db.step("Input", query(allParts), parts), db.step("Output", copying, "")).Exits(0)
-		db.read("SELECT COUNT(*), SUM(id) FROM copy").Prints("30000 - 450015000")
+		db.read("SELECT COUNT(*), SUM(id) FROM copy").Prints("30000|450015000")
 	})
 }
 
@@ -263,7 +263,7 @@ func TestSlowlyChangingDimension(t *testing.T) {
 				load("1;Ann;Bern;a", "1;Anne;Bern;a", "2;Bo;Rome;b").Prints("1 4")
 				load("1;Anne;Bern;a", "2;Bo;Rome;b").Prints("0 0")
 				db.read("SELECT sk, name, city, tier, COALESCE(was, '?'), v, live FROM dim ORDER BY sk").
-					Prints("1 - Anne - Oslo - a - ? - 1 - 0", "2 - Bo - Rome - b - a - 1 - 1", "3 - Anne - Bern - a - ? - 2 - 1")
+					Prints("1|Anne|Oslo|a|?|1|0", "2|Bo|Rome|b|a|1|1", "3|Anne|Bern|a|?|2|1")
 			})
 		})
 	}

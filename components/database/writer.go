@@ -85,10 +85,10 @@ func identitySuffix(start, step int) string { return fmt.Sprintf(" IDENTITY(%d,%
 
 func (p *outputPlan) open(r *component.Run) (_ component.Operator, err error) {
 	w := &writer{plan: p, table: p.table.resolve(r), batchSize: p.batchSize.Get(r), window: maxWindow}
-	if r.Env.DryRun {
+	if w.start(r, r.Node.Schema, p.die); r.Env.DryRun {
+		w.publish(&w.ledger)
 		return component.PassThrough, nil
 	}
-	w.start(r, r.Node.Schema, p.die)
 	w.accounted = true
 	w.commitEvery, w.table.name = int64(p.commitEvery.Get(r)), p.spell(w.table.name)
 	seconds := p.limit.Get(r)

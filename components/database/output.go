@@ -71,6 +71,8 @@ type outputPlan struct {
 	die, crowded, identityInsert  bool
 	// prompt forbids keeping rows back from one chunk to the next.
 	prompt bool
+	// alone says that nothing else in the subjob writes to a database.
+	alone bool
 	// forwards is set if rows go on, which they do only once the database has answered.
 	forwards *component.Carry
 }
@@ -138,7 +140,7 @@ func (p *outputPlan) checkOrder(n *component.Node) {
 		p.batchSize = n.Int("BATCH_SIZE")
 	}
 	shares := p.source.shared != nil && slices.ContainsFunc(neighbours(n), func(other *component.Node) bool { return sharedName(other) == p.source.shared.Name })
-	p.prompt = !batched || shares
+	p.prompt, p.alone = !batched || shares, len(neighbours(n)) == 0
 	if slices.ContainsFunc(n.Out, func(l *component.Link) bool { return !l.Kind.IsTrigger() }) {
 		n.Traits.Mode, p.prompt, p.forwards = component.InOrder, true, n.CarryByName(n.Schema, n.Schema)
 	}

@@ -142,6 +142,17 @@ func TestFatalRowKeepsEarlierCommits(t *testing.T) {
 	})
 }
 
+func TestLateBadRowIsFound(t *testing.T) {
+	onEach(t, "Postgresql", func(t *testing.T, db testDB) {
+		db.exec(createParts)
+		source := partsFile(t, 70_000, func(id int) bool { return id == 45_678 })
+		run(t, source, db.step("Output", intoParts+`DIE_ON_ERROR: "true"`, "")).Exits(1).Says("row 45678 of the link row1", "40000 written, 5677 rolled back")
+		db.read("SELECT COUNT(*) FROM parts").Prints("40000")
+		run(t, source, db.step("Output", intoParts+`TABLE_ACTION: "TRUNCATE"`, "")).Exits(3).Says("row 45678 of the link row1", "dropped 1 row")
+		db.read("SELECT COUNT(*) FROM parts").Prints("69999")
+	})
+}
+
 func TestTableThatCannotRollBackGetsNoRowTwice(t *testing.T) {
 	onEach(t, "Mysql", func(t *testing.T, db testDB) {
 		db.exec("CREATE TABLE parts (id INT, name VARCHAR(3)) ENGINE = MyISAM")

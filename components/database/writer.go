@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
@@ -31,46 +30,20 @@ type writer struct {
 	copySQL string
 	copied  []int
 
-	held encodedRows
-	// located counts the held rows, at the end, whose origins still mean something.
-	located int
-	sent    int64
-	chunks  int
+	// held rows wait to be sent. queued counts the rows that have left it, and chunks the times it has grown.
+	held   encodedRows
+	queued int64
+	chunks int
+	// sawDrop says that rows are being refused, which is then worth the time it takes to name their lines.
+	sawDrop bool
+
+	// The rest belongs to the background while inFlight is not nil.
+	inFlight chan error
+	sending  encodedRows
+	refused  []error
+	sent     int64
 	// window is how many rows to try at once. It shrinks around refused rows and grows back.
 	window int
-}
-
-// encodedRows holds rows as COPY text, or else as values.
-type encodedRows struct {
-	text    []byte
-	ends    []int
-	values  [][]lang.Object
-	origins []int64
-	size    int
-}
-
-func (e *encodedRows) reset() {
-	clear(e.values)
-	*e = encodedRows{text: e.text[:0], ends: e.ends[:0], values: e.values[:0], origins: e.origins[:0]}
-}
-
-func (e *encodedRows) offset(row int) int {
-	if row == 0 {
-		return 0
-	}
-	return e.ends[row-1]
-}
-
-func (e *encodedRows) append(from *encodedRows, rows int) {
-	if len(from.values) > 0 {
-		e.values = append(e.values, from.values[:rows]...)
-	} else {
-		for _, end := range from.ends[:rows] {
-			e.ends = append(e.ends, len(e.text)+end)
-		}
-		e.text = append(e.text, from.text[:from.offset(rows)]...)
-	}
-	e.origins, e.size = append(e.origins, from.origins[:rows]...), e.size+from.size
 }
 
 const (
@@ -166,102 +139,28 @@ func (w *writer) prepareFor(layout batch.Schema) error {
 	return w.failure
 }
 
-func (w *writer) NewLane(l *component.Lane) component.Processor {
-	lane := &writerLane{writer: w, lane: l}
-	if w.plan.forwards != nil {
-		lane.picker = l.Main.Picker(w.plan.forwards)
-	}
-	return lane
+// take moves the first held rows to sending.
+func (w *writer) take(rows int) {
+	w.held, w.sending, w.queued = w.sending, w.held, w.queued+int64(rows)
+	w.held.append(&w.sending, rows, len(w.sending.origins))
+	w.sending.origins = w.sending.origins[:rows]
 }
 
-type writerLane struct {
-	writer  *writer
-	lane    *component.Lane
-	picker  *component.Picker
-	rows    encodedRows
-	columns []*batch.Vector
-	started bool
-}
-
-func (l *writerLane) Process(in *batch.Batch) (err error) {
-	w, schema := l.writer, l.lane.Node.Schema
-	if dynamic := schema.Dynamic(); dynamic >= 0 {
-		// The table must not be dropped for rows that an earlier failure withholds.
-		if !l.started && !l.lane.Sequenced(func() {}) {
-			return nil
-		}
-		if l.started, err = true, w.prepareFor(in.Cols[dynamic].Layout); err != nil {
-			return err
-		}
+// send writes the first held rows of an Output that has no links out. The last few held rows are of the current
+// chunk, so that their origins still say where they came from.
+func (w *writer) send(l *component.Lane, rows, current int) error {
+	if err := w.wait(l); err != nil {
+		return err
 	}
-	_, columns := batch.Flatten(schema, in)
-	if l.encode(columns, in.Origin); l.picker == nil {
-		return nil
-	}
-	l.hand(len(l.rows.origins))
+	firstCurrent := len(w.held.origins) - current
+	w.take(rows)
 	return w.flush(func(row int, answer *refusal) error {
-		if answer == nil {
-			l.picker.Pick(in, row)
-			return nil
-		}
-		return w.rejects.Add(in, row, answer, answer.state, component.AtLine(answer, w.sent))
-	}, true)
-}
-
-func (l *writerLane) encode(columns []*batch.Vector, origins []int64) {
-	w, e := l.writer, &l.rows
-	if e.origins = append(e.origins, origins...); w.copySQL != "" {
-		l.columns = l.columns[:0]
-		for _, source := range w.copied {
-			l.columns = append(l.columns, columns[source])
-		}
-		for row := range origins {
-			e.text = appendCopyRow(e.text, l.columns, row, w.conn.zone)
-			e.ends = append(e.ends, len(e.text))
-		}
-		e.size = len(e.text)
-		return
-	}
-	values := make([]lang.Object, 0, len(origins)*len(columns))
-	for row := range origins {
-		for _, v := range columns {
-			values = append(values, lang.Detach(v.Get(row)))
-		}
-		e.values = append(e.values, values[len(values)-len(columns):])
-		e.size += sizeOf(e.values[len(e.values)-1])
-	}
-}
-
-// hand gives the writer the lane's first rows.
-func (l *writerLane) hand(rows int) {
-	w := l.writer
-	w.held.append(&l.rows, rows)
-	w.received, w.located = w.received+int64(rows), rows
-	l.rows.reset()
-}
-
-func (l *writerLane) Commit(cut int64) error {
-	w := l.writer
-	rows, _ := slices.BinarySearch(l.rows.origins, cut)
-	if l.hand(rows); rows == 0 {
-		return nil
-	}
-	w.chunks++
-	traces := l.lane.BatchRows() > 1 && (w.chunks <= promptChunks || w.settled[dropped] > 0)
-	if w.plan.prompt || traces || len(w.held.origins) >= w.batchSize || w.held.size >= maxHeldBytes {
-		return w.flush(w.dropThrough(l.lane), false)
-	}
-	return nil
-}
-
-// dropThrough handles the refused rows of an Output that has no links out.
-func (w *writer) dropThrough(l *component.Lane) func(row int, answer *refusal) error {
-	return func(row int, answer *refusal) error {
-		origin, reason := w.held.origins[row], error(answer)
-		if row < len(w.held.origins)-w.located {
-			origin, reason = -1, fmt.Errorf("row %d of %s: %w", w.sent+1, l.Node.Input.Name, answer)
+		origin, reason := w.sending.origins[row], error(answer)
+		if row < firstCurrent {
+			origin, reason = -1, w.numbered(answer)
 		}
 		if !w.die {
+			w.sawDrop = true
 			l.Drop(origin, reason)
 			return nil
 		}
@@ -269,14 +168,51 @@ func (w *writer) dropThrough(l *component.Lane) func(row int, answer *refusal) e
 			l.Place(origin)
 		}
 		return reason
-	}
+	}, false)
 }
 
-// flush sends the held rows in order. It tells outcome of each that is refused, and if asked of the others too.
+func (w *writer) numbered(answer *refusal) error {
+	return fmt.Errorf("row %d of the link %s: %w", w.sent+1, w.run.Node.Input.Name, answer)
+}
+
+// sendAhead is send in the background, so that the next rows are read while the server takes these.
+func (w *writer) sendAhead(l *component.Lane, rows int) error {
+	if err := w.wait(l); err != nil {
+		return err
+	}
+	w.take(rows)
+	done := make(chan error, 1)
+	w.inFlight = done
+	go func() {
+		done <- w.flush(func(_ int, answer *refusal) error {
+			if w.die {
+				return w.numbered(answer)
+			}
+			w.refused = append(w.refused, w.numbered(answer))
+			return nil
+		}, false)
+	}()
+	return nil
+}
+
+// wait reports what became of the rows that were sent ahead.
+func (w *writer) wait(l *component.Lane) error {
+	if w.inFlight == nil {
+		return nil
+	}
+	err := <-w.inFlight
+	for _, reason := range w.refused {
+		l.Drop(-1, reason)
+	}
+	w.inFlight, w.refused, w.sawDrop = nil, nil, w.sawDrop || len(w.refused) > 0
+	return err
+}
+
+// flush sends the taken rows in order. It tells outcome of each that is refused, and if asked of the others too.
 func (w *writer) flush(outcome func(row int, answer *refusal) error, all bool) error {
-	defer w.held.reset()
-	for lo := 0; lo < len(w.held.origins); {
-		hi := lo + w.next(len(w.held.origins)-lo)
+	defer w.sending.reset()
+	for lo := 0; lo < len(w.sending.origins); {
+		hi := lo + w.next(len(w.sending.origins)-lo)
 		err := w.attempt(lo, hi)
 		answer := rowFault(err)
 		switch {
@@ -329,14 +265,14 @@ func (w *writer) conclude(lo, hi int, answer *refusal, outcome func(int, *refusa
 	return nil
 }
 
-// attempt writes some of the held rows, or none of them.
+// attempt writes some of the taken rows, or none of them.
 func (w *writer) attempt(lo, hi int) error {
 	var done changes
 	err := w.conn.atomically(&w.ledger, hi-lo, func(ctx context.Context) (err error) {
 		if w.copySQL == "" {
-			done, err = w.action.run(ctx, w.conn, w.held.values[lo:hi])
+			done, err = w.action.run(ctx, w.conn, w.sending.values[lo:hi])
 		} else {
-			done.inserted, err = w.conn.session.(copier).copyFrom(ctx, w.copySQL, bytes.NewReader(w.held.text[w.held.offset(lo):w.held.offset(hi)]))
+			done.inserted, err = w.conn.session.(copier).copyFrom(ctx, w.copySQL, bytes.NewReader(w.sending.text[w.sending.offset(lo):w.sending.offset(hi)]))
 		}
 		if err = w.conn.explain(err); w.immediate && w.conn.broken != nil {
 			w.settled[unknown] += int64(hi - lo)
@@ -350,8 +286,7 @@ func (w *writer) attempt(lo, hi int) error {
 }
 
 func (w *writer) End() error {
-	w.located = 0
-	if err := w.flush(w.dropThrough(w.run.Lane), false); err != nil {
+	if err := w.send(w.run.Lane, len(w.held.origins), 0); err != nil {
 		return err
 	}
 	if !w.prepared && w.plan.table.action != "NONE" {
@@ -362,6 +297,9 @@ func (w *writer) End() error {
 }
 
 func (w *writer) Abort() {
+	if err := w.wait(w.run.Lane); err != nil {
+		w.run.Noticef("%v", err)
+	}
 	w.restore()
 	w.perRow.Abort()
 }

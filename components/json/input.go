@@ -20,7 +20,7 @@ var fileInput = &component.Spec{
 	Settings: append([]component.Setting{
 		component.Choice("READ_BY", "The language of the queries. Without a loop, row n holds the nth result of each column's JsonPath.",
 			"JSONPATH", "XPATH", "JSONPATH_WITHOUTPUT_LOOP"),
-		component.Flag("READ_BY_XPATH", false, "What Talend 5 has in place of READ_BY: XPath, or else JsonPath without a loop."),
+		component.Flag("READBYXPATH", true, "What Talend 5 has in place of READ_BY: XPath, or else JsonPath without a loop."),
 		pathLoop, tree.Queries("MAPPING_JSONPATH", "For JsonPath: each column's query."), loopAsRoot,
 		xpathLoop, tree.Queries("MAPPINGXPATH", "For XPath: each column's query."),
 		tree.Queries("MAPPING", "For JsonPath without a loop: each column's query."),
@@ -48,8 +48,8 @@ var fileInput = &component.Spec{
 func checkFileInput(n *component.Node) component.Opener {
 	options := tree.Options{Language: tree.JSONPathColumns, Table: "MAPPING"}
 	language := n.Choice("READ_BY")
-	if n.Given("READ_BY_XPATH") && !n.Given("READ_BY") {
-		if language = "JSONPATH_WITHOUTPUT_LOOP"; n.Flag("READ_BY_XPATH") {
+	if n.Given("READBYXPATH") && !n.Given("READ_BY") {
+		if language = "JSONPATH_WITHOUTPUT_LOOP"; n.Flag("READBYXPATH") {
 			language = "XPATH"
 		}
 	}

@@ -328,7 +328,8 @@ func (b *Builder) Merge(xml string) error {
 }
 
 func dropIndentation(n *Node) {
-	for child, next := n.first, n.first; child != nil && n.first != n.last; child = next {
+	var next *Node
+	for child := n.first; child != nil && n.first != n.last; child = next {
 		if next = child.next; child.kind == textNode && strings.TrimFunc(child.text, isSpace) == "" {
 			child.detach()
 		}

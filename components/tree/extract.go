@@ -166,7 +166,7 @@ func (x *Extractor) newBadRow(origin int64, document string) *batch.Batch {
 
 func (x *Extractor) send(item *Node, origin int64, in *batch.Batch, inRow int, document func() string) error {
 	row := x.out.Add(origin)
-	for i, c := range x.Mapping.columns {
+	for i, c := range x.columns {
 		if c.source >= 0 {
 			copyValue(x.out.Cols[i], row, in.Cols[c.source], inRow)
 		}
@@ -208,7 +208,7 @@ func (x *Extractor) fill(item *Node, row int) (err error) {
 	for _, i := range x.needed {
 		var value string
 		var found bool
-		switch column, to := x.queries.columns[i], x.out.Cols[i]; {
+		switch column, to := x.paths[i], x.out.Cols[i]; {
 		case column.xml != nil:
 			var done bool
 			if value, found, done = x.readXML(item, i, row); done {
@@ -254,7 +254,7 @@ func (x *Extractor) store(column, row int, value string, found bool) error {
 
 // readXML returns the text of a column; done says that the row already has its value.
 func (x *Extractor) readXML(item *Node, column, row int) (value string, found, done bool) {
-	path, how, to := x.queries.columns[column].xml, &x.Mapping.columns[column], x.out.Cols[column]
+	path, how, to := x.paths[column].xml, &x.columns[column], x.out.Cols[column]
 	if how.isArray {
 		if x.matches = path.all(item, x.matches[:0]); len(x.matches) == 0 {
 			return "", false, true

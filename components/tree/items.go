@@ -61,7 +61,7 @@ func (q *queries) planXMLStream(parser *xmlParser) bool {
 		return false
 	}
 	depth := len(loop.names)
-	for _, column := range q.columns {
+	for _, column := range q.paths {
 		if column.xml != nil {
 			depth = min(depth, len(loop.names)-column.xml.reach())
 		}
@@ -86,7 +86,7 @@ func (q *queries) streamXML(parser *xmlParser) itemSource {
 
 // canStreamJSON reports whether the loop goes down some keys to an array, and no column looks outside its item.
 func (q *queries) canStreamJSON() bool {
-	if q.Language != JSONPath || slices.ContainsFunc(q.columns, q.readsDocument) {
+	if q.Language != JSONPath || slices.ContainsFunc(q.paths, q.readsDocument) {
 		return false
 	}
 	loop := q.jsonLoop

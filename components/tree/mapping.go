@@ -154,7 +154,7 @@ type queries struct {
 	*Mapping
 	xmlLoops [len(loopPrefixes)]*xmlPath
 	jsonLoop *jsonPath
-	columns  []query
+	paths    []query
 	// isWhole says that the loop is / over JSON.
 	isWhole bool
 }
@@ -166,7 +166,7 @@ type query struct {
 }
 
 func (m *Mapping) compile(loop string, columns []lang.Opt[string]) (*queries, error) {
-	q := &queries{Mapping: m, columns: make([]query, len(columns)), isWhole: loop == "/"}
+	q := &queries{Mapping: m, paths: make([]query, len(columns)), isWhole: loop == "/"}
 	var problems []error
 	parse := func(source string) (parsed query) {
 		var err error
@@ -194,7 +194,7 @@ func (m *Mapping) compile(loop string, columns []lang.Opt[string]) (*queries, er
 	}
 	for i, source := range columns {
 		if source.Valid {
-			q.columns[i] = parse(source.V)
+			q.paths[i] = parse(source.V)
 		}
 	}
 	return q, errors.Join(problems...)
@@ -225,8 +225,8 @@ func (q *queries) loopOverJSON(items []*Node, value *Node, nodes *arena) (_ []*N
 
 // zip makes an array for each row, whose items are the columns' values.
 func (q *queries) zip(items []*Node, value *Node, nodes *arena) []*Node {
-	results := make([][]*Node, len(q.columns))
-	for i, column := range q.columns {
+	results := make([][]*Node, len(q.paths))
+	for i, column := range q.paths {
 		results[i] = collect(nil, value, column.json.steps, false)
 	}
 	for row := 0; slices.ContainsFunc(results, func(values []*Node) bool { return row < len(values) }); row++ {

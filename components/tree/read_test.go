@@ -30,10 +30,10 @@ func readAll(t *testing.T, language Language, loop, column, file string) (values
 		}
 		for _, item := range items {
 			if language == XPath {
-				match, _, _ := q.columns[0].xml.first(item)
+				match, _, _ := q.paths[0].xml.first(item)
 				values = append(values, match.value())
 			} else if item, err = new(arena).index(item.text); err == nil {
-				value, _ := q.columns[0].json.read(item, &nodes, true)
+				value, _ := q.paths[0].json.read(item, &nodes, true)
 				values = append(values, value)
 			}
 		}
@@ -103,11 +103,24 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+// addDamaged adds texts, and copies with a few of their bytes replaced by others or cut off.
+func addDamaged(f *testing.F, texts ...string) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, text := range texts {
+		f.Add(text)
+		for range 10 * len(text) {
+			damaged := []byte(text)
+			for range 1 + random.IntN(3) {
+				damaged[random.IntN(len(text))] = text[random.IntN(len(text))]
+			}
+			f.Add(string(damaged[:min(len(text), random.IntN(3*len(text)))]))
+		}
+	}
+}
+
 // FuzzXML holds the text of a document to what encoding/xml reads, and writing to reading.
 func FuzzXML(f *testing.F) {
-	for _, text := range []string{`<?xml version="1.0"?><a b='&lt;'>x<![CDATA[<]]><!--c--><d/>&#233;</a>`, `<a b=c>`, `<a><?p q?></a>`, `<a`, `</`, `<a b="`} {
-		f.Add(text)
-	}
+	addDamaged(f, `<?xml version="1.0"?><a b='&lt;'>x<![CDATA[<]]><!--c--><d/>&#233;</a>`, `<a b=c>`, `<a><?p q?></a>`, `<a`, `</`, `<a b="`)
 	f.Fuzz(func(t *testing.T, text string) {
 		document, err := ParseDocument(text)
 		if err != nil {
@@ -143,9 +156,7 @@ func FuzzXML(f *testing.F) {
 
 // FuzzJSON holds the nodes to what encoding/json reads.
 func FuzzJSON(f *testing.F) {
-	for _, text := range []string{`{"a":[1.5,true,null,{"":"\u00e9\""}],"a":{}}`, `"x"`, `[1,`, `-0e1`} {
-		f.Add(text)
-	}
+	addDamaged(f, `{"a":[1.5,true,null,{"":"\u00e9\""}],"a":{}}`, `"x"`, `[1,`, `-0e1`)
 	f.Fuzz(func(t *testing.T, text string) {
 		value, err := parseJSON(text, new(arena))
 		var got, want any

@@ -10,7 +10,6 @@ import (
 
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
-	"github.com/jobscript/jobscript/interp/java/lang"
 )
 
 // writer is a running Output. Lanes encode rows, and one at a time sends them.

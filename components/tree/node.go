@@ -235,8 +235,8 @@ func (a *arena) copy(n *Node) *Node {
 type position struct{ line, column int }
 
 func (p position) after(text string) position {
-	if at := strings.LastIndexByte(text, '\n'); at >= 0 {
-		p.line, p.column, text = p.line+strings.Count(text, "\n"), 0, text[at+1:]
+	if lines := strings.Count(text, "\n"); lines > 0 {
+		p.line, p.column, text = p.line+lines, 0, text[strings.LastIndexByte(text, '\n')+1:]
 	}
 	if lang.IsASCII(text) {
 		p.column += len(text)

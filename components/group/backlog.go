@@ -6,6 +6,7 @@ import (
 
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
+	"github.com/jobscript/jobscript/interp/rows"
 	"github.com/jobscript/jobscript/interp/spill"
 )
 
@@ -46,11 +47,11 @@ func (d *deduplicator) newBacklog() *backlog {
 	return &backlog{rows: d.space.NewFile().NewLog(), keys: d.seen.divide(d.space, 0)}
 }
 
-func (b *backlog) add(keys *spill.Keys, rows *encoded) {
+func (b *backlog) add(keys *spill.Keys, encoded *rows.Encoded) {
 	var number [binary.MaxVarintLen64]byte
 	for row := range keys.Hashes {
 		b.keys.add(keys, row, binary.AppendUvarint(number[:0], uint64(b.rows.Len())))
-		b.rows.Append(nil, rows.row(row))
+		b.rows.Append(nil, encoded.Row(row))
 	}
 }
 

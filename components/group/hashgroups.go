@@ -5,6 +5,7 @@ import (
 
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
+	"github.com/jobscript/jobscript/interp/rows"
 	"github.com/jobscript/jobscript/interp/spill"
 )
 
@@ -36,15 +37,15 @@ func openHashGroups(n *component.Node, g *grouping, count string) component.Open
 
 func (h *hashGroups) NewLane(l *component.Lane) component.Processor {
 	var (
-		p    probe
-		rows encoded
+		p       probe
+		encoded rows.Encoded
 	)
 	return component.ProcessFunc(func(in *batch.Batch) (err error) {
 		p.narrow(h.grouping, in)
 		p.prepare(h.grouping, p.Cols[:h.keys])
 		isEncoded := h.overflow.Load() != nil
 		if isEncoded {
-			rows.load(h.codec, p.Cols, in.Len())
+			encoded.Load(h.codec, p.Cols, in.Len())
 		}
 		l.Sequenced(func() {
 			first := h.rowsIn
@@ -54,9 +55,9 @@ func (h *hashGroups) NewLane(l *component.Lane) component.Processor {
 			}
 			if o := h.overflow.Load(); o != nil {
 				if !isEncoded {
-					rows.load(h.codec, p.Cols, in.Len())
+					encoded.Load(h.codec, p.Cols, in.Len())
 				}
-				o.addRows(p.routes(h.grouping), position, rows.row)
+				o.addRows(p.routes(h.grouping), position, encoded.Row)
 			} else if failure := h.add(&p, position); failure != nil {
 				l.Place(in.Origin[failure.row])
 				err = failure.err

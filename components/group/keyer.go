@@ -48,19 +48,3 @@ func pickColumns(reuse []*batch.Vector, in *batch.Batch, columns []int) []*batch
 	}
 	return reuse
 }
-
-// encoded is the rows of a batch as bytes, on their way to a file.
-type encoded struct {
-	data []byte
-	ends []int
-}
-
-func (e *encoded) load(codec *rows.Codec, columns []*batch.Vector, n int) {
-	e.data, e.ends = e.data[:0], append(e.ends[:0], 0)
-	for row := range n {
-		e.data = codec.AppendRow(e.data, columns, row)
-		e.ends = append(e.ends, len(e.data))
-	}
-}
-
-func (e *encoded) row(row int) []byte { return e.data[e.ends[row]:e.ends[row+1]] }

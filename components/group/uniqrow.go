@@ -8,6 +8,7 @@ import (
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/jdk"
 	"github.com/jobscript/jobscript/interp/java/lang"
+	"github.com/jobscript/jobscript/interp/rows"
 	"github.com/jobscript/jobscript/interp/spill"
 )
 
@@ -138,7 +139,7 @@ type uniqueLane struct {
 	lowered  []*batch.Vector
 	vectors  []*batch.Vector
 	verdicts []verdict
-	encoded  encoded
+	encoded  rows.Encoded
 }
 
 func (l *uniqueLane) Process(in *batch.Batch) error {
@@ -150,7 +151,7 @@ func (l *uniqueLane) Process(in *batch.Batch) error {
 	l.loadKeys(in)
 	isEncoded, judged := l.backlog.Load() != nil, false
 	if isEncoded {
-		l.encoded.load(l.codec, in.Cols, in.Len())
+		l.encoded.Load(l.codec, in.Cols, in.Len())
 	}
 	l.lane.Sequenced(func() {
 		if l.rows += int64(in.Len()); l.backlog.Load() == nil && l.seen.mustOverflow(in.Len()) && l.lane.MayDefer() {
@@ -158,7 +159,7 @@ func (l *uniqueLane) Process(in *batch.Batch) error {
 		}
 		if b := l.backlog.Load(); b != nil {
 			if !isEncoded {
-				l.encoded.load(l.codec, in.Cols, in.Len())
+				l.encoded.Load(l.codec, in.Cols, in.Len())
 			}
 			b.add(&l.keyer.Keys, &l.encoded)
 			return

@@ -225,12 +225,7 @@ func (j *joiner) compile(lane *component.Lane) {
 // row may never reach the lookup.
 func (j *joiner) prepare(in *batch.Batch) {
 	j.refs, j.defaults = nil, 1
-	whole := j.probesWholeBatch && lang.Try(func() {
-		j.keyCols = j.keyCols[:0]
-		for _, key := range j.batchKeys {
-			j.keyCols = append(j.keyCols, key(in))
-		}
-	}) == nil
+	whole := j.makeKeys(in)
 	if whole {
 		j.defaults = in.Len()
 	}
@@ -240,6 +235,15 @@ func (j *joiner) prepare(in *batch.Batch) {
 	if j.prober.Read(j.table, join.None, j.values, j.defaults); whole {
 		j.refs = j.prober.Find(j.table, j.keyCols, in.Len(), j.values...)
 	}
+}
+
+func (j *joiner) makeKeys(in *batch.Batch) bool {
+	return j.probesWholeBatch && lang.Try(func() {
+		j.keyCols = j.keyCols[:0]
+		for _, key := range j.batchKeys {
+			j.keyCols = append(j.keyCols, key(in))
+		}
+	}) == nil
 }
 
 // first returns the first match of a main row, which has been read into the row that it also returns.

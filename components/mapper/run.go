@@ -22,7 +22,13 @@ func (m *mapping) open(r *component.Run) (component.Operator, error) {
 			return nil, err
 		}
 	}
-	return component.LaneFunc(func(l *component.Lane) component.Processor { return m.newMapper(r, l, tables) }), nil
+	batched := slices.Clone(tables)
+	for i, l := range m.lookups {
+		if !l.probesWholeBatch {
+			batched[i] = nil
+		}
+	}
+	return join.Operator(r, batched, func(l *component.Lane) join.Asker { return m.newMapper(r, l, tables) }), nil
 }
 
 // mapper is a tMap on one lane. It takes a row at a time, exactly as Talend does; only probing and copying columns
@@ -90,6 +96,17 @@ func compileFilter(l *component.Lane, filter *typed.Unit) func() bool {
 	}
 	return lang.As[bool](l.Java.Expr(filter))
 }
+
+// Keys implements [join.Asker].
+func (p *mapper) Keys(table int, in *batch.Batch) []*batch.Vector {
+	if j := p.joiners[table]; j.makeKeys(in) {
+		return j.keyCols
+	}
+	return nil
+}
+
+// Prober implements [join.Asker].
+func (p *mapper) Prober(table int) *join.Prober { return &p.joiners[table].prober }
 
 func (p *mapper) Process(in *batch.Batch) error {
 	p.in, p.capacity = in, min(p.lane.BatchRows(), max(in.Len(), 64))

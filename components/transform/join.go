@@ -75,20 +75,35 @@ func checkJoin(n *component.Node) component.Opener {
 	layout.Load(n, link)
 	return func(r *component.Run) (component.Operator, error) {
 		table, err := join.Loaded(r, link)
-		return lanes(func(l *component.Lane) component.ProcessFunc { return j.newLane(l, table) }), err
+		return join.Operator(r, []*join.Table{table}, func(l *component.Lane) join.Asker { return j.newLane(l, table) }), err
 	}
 }
 
-func (j *joiner) newLane(l *component.Lane, table *join.Table) component.ProcessFunc {
+// joinLane is the [join.Asker] of one thread.
+type joinLane struct {
+	component.ProcessFunc
+	columns []int
+	keys    []*batch.Vector
+	prober  join.Prober
+}
+
+func (l *joinLane) Prober(int) *join.Prober { return &l.prober }
+
+func (l *joinLane) Keys(_ int, in *batch.Batch) []*batch.Vector {
+	l.keys = l.keys[:0]
+	for _, column := range l.columns {
+		l.keys = append(l.keys, in.Cols[column])
+	}
+	return l.keys
+}
+
+func (j *joiner) newLane(l *component.Lane, table *join.Table) *joinLane {
 	carrier, joined, unmatched := j.carry.For(l), l.Main.Picker(j.keep), l.Output("REJECT").Picker(j.toReject)
-	keys, match := make([]*batch.Vector, len(j.keys)), batch.New(j.fetched)
-	var prober join.Prober
-	return func(in *batch.Batch) error {
-		for i, column := range j.keys {
-			keys[i] = in.Cols[column]
-		}
+	lane, match := &joinLane{columns: j.keys}, batch.New(j.fetched)
+	prober := &lane.prober
+	lane.ProcessFunc = func(in *batch.Batch) error {
 		out, short := carrier.View(in)
-		refs := prober.Find(table, keys, out.Len())
+		refs := prober.Find(table, lane.Keys(0, in), out.Len())
 		match.Resize(out.Len())
 		for row := range l.Rows(out) {
 			if refs[row] == join.None && j.inner {
@@ -108,4 +123,5 @@ func (j *joiner) newLane(l *component.Lane, table *join.Table) component.Process
 		}
 		return placed(l, in, out, short)
 	}
+	return lane
 }

@@ -267,7 +267,10 @@ func (l *lane) Stopped() bool {
 
 func (l *lane) Recycles() bool { return l.stage.planOf(l.stage.node).recycles }
 
-func (l *lane) MayDefer() bool { return !l.turn.rowByRow && !triggersBefore(l.stage.node) }
+func (l *lane) MayDefer() bool {
+	_, able := l.stage.op.(component.Deferrer)
+	return able && !l.turn.rowByRow && !isSerial(l.stage.node) && !triggersBefore(l.stage.node)
+}
 
 func (l *lane) LastBatch() { l.turn.lastBatch = true }
 

@@ -67,8 +67,13 @@ const laterMatch Ref = 1 << 63
 func (p *Prober) findOnDisk(t *Table) []Ref {
 	p.heads = batch.Resized(p.heads, len(p.refs))
 	for row := range p.refs {
-		values, next, found := p.finder.Find(t.onDisk, p.Key(row))
-		if p.heads[row], p.refs[row] = (head{values, next}), None; found {
+		h, found := &p.heads[row], false
+		if len(p.answers) == len(p.refs) && p.answers[row].asked {
+			*h, found = head{values: p.answers[row].values}, p.answers[row].found
+		} else {
+			h.values, h.next, found = p.finder.Find(t.onDisk, p.Key(row))
+		}
+		if p.refs[row] = None; found {
 			p.refs[row] = Ref(row + 1)
 		}
 	}

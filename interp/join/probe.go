@@ -19,6 +19,8 @@ type Prober struct {
 	// For a table on disk.
 	finder spill.Finder
 	heads  []head
+	// answers, if a backlog has set them, are for the rows of the batch that is being processed.
+	answers []answer
 }
 
 // lookAhead is how many rows pass between asking for memory and using it.

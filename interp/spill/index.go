@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
+	"sync"
+	"sync/atomic"
 )
 
 // Keep says which of the values with one key an [Index] keeps.
@@ -20,12 +22,14 @@ const (
 // Index is a hash table on disk. Only the start of each bucket stays in memory, so finding a key takes one read.
 // No key may be the start of another.
 type Index struct {
-	space   *Space
-	keep    Keep
-	pending *Partitions
-	bytes   int64
-	key     []byte
-	parts   [1 << partitionBits]indexPart
+	space      *Space
+	keep       Keep
+	pending    *Partitions
+	bytes      int64
+	questioned atomic.Bool
+	// build makes the parts, when a Finder first needs them.
+	build func()
+	parts [1 << partitionBits]indexPart
 }
 
 // indexPart is the keys of one partition. heads has a record for each, by bucket. Under KeepAll, its value starts with
@@ -42,20 +46,21 @@ const (
 
 // NewIndex returns an empty index.
 func (s *Space) NewIndex(keep Keep) *Index {
-	return &Index{space: s, keep: keep, pending: s.NewPartitions()}
+	x := &Index{space: s, keep: keep, pending: s.NewPartitions()}
+	x.build = sync.OnceFunc(x.buildParts)
+	return x
 }
 
 // Add puts a value in the index. No two may run at once.
 func (x *Index) Add(key, value []byte) {
-	hash := maphash.Bytes(longSeed, key)
-	x.key = append(binary.BigEndian.AppendUint64(x.key[:0], hash), key...)
-	x.pending.Of(hash, 0).Append(x.key, value)
+	x.pending.Of(maphash.Bytes(longSeed, key), 0).Append(key, value)
 	x.bytes += int64(len(key) + len(value) + 2)
 }
 
 // Finish ends the input. From then on any number of threads may search.
-func (x *Index) Finish() {
-	x.pending.Flush()
+func (x *Index) Finish() { x.pending.Flush() }
+
+func (x *Index) buildParts() {
 	const startSize = 8
 	buckets := min(x.bytes/smallestBucket, x.space.budget()/assuredFraction/startSize)/int64(len(x.parts)) + 1
 	starts := NewArray[int64](x.space).Extend(len(x.parts) * int(buckets+1))
@@ -67,17 +72,18 @@ func (x *Index) Finish() {
 		var (
 			chunk   Chunk
 			records Records
+			hashed  []byte
 		)
 		for source := x.pending.Logs[i].Source(); source.Claim(&chunk); sorter.Add(&records) {
 			chunk.Load()
 			for j, key := range chunk.Keys {
-				records.Append(key, chunk.Values[j])
+				hashed = append(binary.BigEndian.AppendUint64(hashed[:0], maphash.Bytes(longSeed, key)), key...)
+				records.Append(hashed, chunk.Values[j])
 			}
 		}
 		w := indexWriter{indexPart: &x.parts[i], keep: x.keep, base: Place(i)<<placeBits + 1}
 		w.write(sorter.Sorted())
 	})
-	x.pending.Close()
 }
 
 func (p *indexPart) bucketOf(hash uint64) int {
@@ -174,6 +180,7 @@ type Finder struct {
 
 // Find returns a key's first value, and the place of its next.
 func (f *Finder) Find(x *Index, key []byte) (value []byte, next Place, found bool) {
+	x.build()
 	hash := maphash.Bytes(longSeed, key)
 	part := &x.parts[hash%uint64(len(x.parts))]
 	starts := part.starts[part.bucketOf(hash):]

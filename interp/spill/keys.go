@@ -87,6 +87,13 @@ func (k *Keys) Append(key []byte) {
 	k.add(p)
 }
 
+func (k *Keys) load(keys [][]byte) {
+	k.Reset()
+	for _, key := range keys {
+		k.Append(key)
+	}
+}
+
 // AppendStrings adds keys that are one String each.
 func (k *Keys) AppendStrings(values []string, null []bool) {
 	for i, value := range values {

@@ -36,7 +36,7 @@ func (r *reader) Emit() error {
 	r.chunk.Load()
 	Decode(r.codec, r.chunk.Values, r.batch, r.chunk.First)
 	if !r.lane.Recycles() { // what follows may keep the strings
-		r.chunk.data = make([]byte, 0, len(r.chunk.data))
+		r.chunk.Abandon()
 	}
 	r.lane.LastBatch()
 	r.send(r.batch)

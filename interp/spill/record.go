@@ -58,3 +58,6 @@ func (c *Chunk) Load() {
 		c.Keys, c.Values, data = append(c.Keys, data[key:value]), append(c.Values, data[value:end]), data[end:]
 	}
 }
+
+// Abandon leaves the chunk's memory to whoever holds views into it. The next chunk gets memory of its own.
+func (c *Chunk) Abandon() { c.data = make([]byte, 0, len(c.data)) }

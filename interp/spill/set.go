@@ -92,23 +92,42 @@ func (s *Set) Add(keys *Keys, numbers []int32) []int32 {
 
 // AddFrom is Add for as many keys as there are numbers, from that one on.
 func (s *Set) AddFrom(keys *Keys, first int, numbers []int32) {
-	n := len(numbers)
-	if size := s.slotsFor(n); size > len(s.slots.Items) {
+	s.Reserve(len(numbers))
+	s.probe(keys, first, numbers, true)
+}
+
+// Find is Add, except that a key which is not in the set stays out and gets -1.
+func (s *Set) Find(keys *Keys, numbers []int32) []int32 {
+	s.Reserve(0)
+	numbers = batch.Resized(numbers[:0], len(keys.packed))
+	s.probe(keys, 0, numbers, false)
+	return numbers
+}
+
+// Reserve makes the slots for that many more keys.
+func (s *Set) Reserve(more int) {
+	if size := s.slotsFor(more); size > len(s.slots.Items) {
 		s.grow(size)
 	}
+}
+
+// lookAhead is how many keys pass between asking for memory and using it.
+const lookAhead = 12
+
+func (s *Set) probe(keys *Keys, first int, numbers []int32, insert bool) {
+	n := len(numbers)
 	hashes, packed, slots, shift := keys.Hashes[first:first+n], keys.packed[first:first+n], s.slots.Items, s.shift&63
 	// Several keys are under way at once: one's slot is fetched, another's entry, a third's bytes if it is long, and
 	// the last is finished.
-	const ahead = 12
-	behind := 2 * ahead
+	behind := 2 * lookAhead
 	if len(keys.long) > 0 {
-		behind += ahead
+		behind += lookAhead
 	}
 	for step := range n + behind {
 		if step < n {
 			rows.Prefetch(unsafe.Pointer(&slots[hashes[step]>>shift]))
 		}
-		if i := step - ahead; uint(i) < uint(n) {
+		if i := step - lookAhead; uint(i) < uint(n) {
 			at := int(hashes[i] >> shift)
 			for min(slots[at], (slots[at]^hashes[i])>>32) != 0 { // until a slot is empty or has the tag
 				at = (at + 1) & (len(slots) - 1)
@@ -123,21 +142,24 @@ func (s *Set) AddFrom(keys *Keys, first int, numbers []int32) {
 				}
 			}
 		}
-		if i := step - 2*ahead; behind > 2*ahead && uint(i) < uint(n) && numbers[i] >= 0 {
+		if i := step - 2*lookAhead; behind > 2*lookAhead && uint(i) < uint(n) && numbers[i] >= 0 {
 			if known := s.key(int(numbers[i])); known.isLong() {
 				rows.PrefetchRecord(unsafe.Pointer(&s.long.Items[known.tail&^longMark]))
 			}
 		}
 		if i := step - behind; i >= 0 && (numbers[i] < 0 || packed[i].isLong() || s.key(int(numbers[i])) != packed[i]) {
-			numbers[i] = s.add(keys, first+i)
+			numbers[i] = s.search(keys, first+i, insert)
 		}
 	}
 }
 
-func (s *Set) add(keys *Keys, i int) (number int32) {
+func (s *Set) search(keys *Keys, i int, insert bool) (number int32) {
 	slots, key, hash := s.slots.Items, keys.packed[i], keys.Hashes[i]
 	for at := int(hash >> (s.shift & 63)); ; at = (at + 1) & (len(slots) - 1) {
 		slot := slots[at]
+		if slot == 0 && !insert {
+			return -1
+		}
 		if slot == 0 {
 			s.insert(key, keys)
 			slots[at] = hash&^numberMask | uint64(s.size)

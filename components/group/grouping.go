@@ -130,14 +130,14 @@ func (p *probe) narrow(g *grouping, in *batch.Batch) {
 
 // prepare hashes the keys, for groups that are told apart by the given vectors.
 func (p *probe) prepare(g *grouping, keys []*batch.Vector) {
-	if p.keys.loadVectors(keys, p.Len()); g.hasLevels() {
-		p.firstKeys.loadVectors(keys[:1], p.Len())
+	if p.keys.load(keys, p.Len()); g.hasLevels() {
+		p.firstKeys.load(keys[:1], p.Len())
 	}
 	p.values = batch.Resized(p.values, len(g.operations))
 	for i, op := range g.operations {
 		if op.distinct {
 			p.vectors = append(append(p.vectors[:0], keys...), p.Cols[op.column])
-			p.values[i].loadVectors(p.vectors, p.Len())
+			p.values[i].load(p.vectors, p.Len())
 		}
 	}
 }

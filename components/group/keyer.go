@@ -12,17 +12,11 @@ type keyer struct {
 	// ignoreScale makes 1.0 and 1.00 the same key.
 	ignoreScale bool
 
-	key     []byte
-	vectors []*batch.Vector
+	key []byte
 }
 
-// load makes a key of some columns of each row.
-func (k *keyer) load(in *batch.Batch, columns []int) {
-	k.vectors = pickColumns(k.vectors, in, columns)
-	k.loadVectors(k.vectors, in.Len())
-}
-
-func (k *keyer) loadVectors(vectors []*batch.Vector, n int) {
+// load makes a key of the first n rows of some columns.
+func (k *keyer) load(vectors []*batch.Vector, n int) {
 	switch k.Reset(); {
 	case len(vectors) == 1 && vectors[0].Storage == batch.InStrings:
 		k.AppendStrings(vectors[0].Strings[:n], vectors[0].Null)

@@ -74,7 +74,7 @@ func (t *table) nestedLevels() []level {
 	t.scanKeys(consecutive(t.groups.Len()), func(numbers []int32, keys *batch.Batch) {
 		for depth := range levels {
 			if above, entries = entries, append(above[:0], numbers...); depth < len(prefixes) {
-				k.loadVectors(keys.Cols[:depth+1], len(numbers))
+				k.load(keys.Cols[:depth+1], len(numbers))
 				entries = prefixes[depth].Add(&k.Keys, entries)
 			}
 			for row, entry := range entries {

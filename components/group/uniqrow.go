@@ -184,7 +184,7 @@ func (l *uniqueLane) loadKeys(in *batch.Batch) {
 		}
 		l.vectors[key] = to
 	}
-	l.keyer.loadVectors(l.vectors, in.Len())
+	l.keyer.load(l.vectors, in.Len())
 }
 
 // router sends rows where their verdicts say, on one lane.

@@ -67,7 +67,8 @@ const laterMatch Ref = 1 << 63
 func (p *Prober) findOnDisk(t *Table) []Ref {
 	p.heads = batch.Resized(p.heads, len(p.refs))
 	for row := range p.refs {
-		h, found := &p.heads[row], false
+		var found bool
+		h := &p.heads[row]
 		if len(p.answers) == len(p.refs) && p.answers[row].asked {
 			*h, found = head{values: p.answers[row].values}, p.answers[row].found
 		} else {

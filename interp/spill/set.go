@@ -137,7 +137,7 @@ func (s *Set) probe(keys *Keys, first int, numbers []int32, insert bool) {
 				if rows.Prefetch(unsafe.Pointer(&entry[0])); len(entry) > keyWords {
 					rows.Prefetch(unsafe.Pointer(&entry[len(entry)-1]))
 				}
-				if len(entry) > lineWords {
+				if len(entry) > lineWords+1 {
 					rows.Prefetch(unsafe.Pointer(&entry[lineWords]))
 				}
 			}

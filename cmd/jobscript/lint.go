@@ -125,8 +125,15 @@ func fixFile(file *source.File, diags source.Diagnostics, options interp.Options
 	return diags, nil
 }
 
-// findJobs replaces each folder by the job files under it, leaving out hidden folders.
-func findJobs(roots []string) (files []string, err error) {
+// findJobs replaces each folder by the job files under it.
+func findJobs(roots []string) ([]string, error) {
+	return findFiles(roots, func(path string) bool {
+		return slices.Contains(jobExtensions, strings.TrimPrefix(filepath.Ext(path), "."))
+	})
+}
+
+// findFiles replaces each folder by the wanted files under it, leaving out hidden folders.
+func findFiles(roots []string, wanted func(path string) bool) (files []string, err error) {
 	for _, root := range roots {
 		if info, err := os.Stat(root); err != nil {
 			return nil, err
@@ -140,7 +147,7 @@ func findJobs(roots []string) (files []string, err error) {
 			case err != nil || path == top:
 			case entry.IsDir() && strings.HasPrefix(entry.Name(), "."):
 				return fs.SkipDir
-			case !entry.IsDir() && slices.Contains(jobExtensions, strings.TrimPrefix(filepath.Ext(path), ".")):
+			case !entry.IsDir() && wanted(path):
 				files = append(files, path)
 			}
 			return err

@@ -89,12 +89,9 @@ func (p *progress) finish(top *component.Job, result *engine.Result) {
 		digits = max(digits, len(humanize.Comma(link.Rows)))
 	}
 	for i, count := range result.Links {
-		link, name := count.Link, count.Link.Name
+		link, name := count.Link, linkName(top, count.Link)
 		if i == 0 {
 			fmt.Fprintf(table, "link\tfrom\tto\t%*s\n", digits, "rows")
-		}
-		if link.From.Job != top {
-			name = link.From.Job.Name + "/" + name
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%*s\n", name, link.From.Name, link.To.Name, digits, humanize.Comma(count.Rows))
 	}

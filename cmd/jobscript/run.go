@@ -14,6 +14,7 @@ import (
 	"github.com/jobscript/jobscript/interp"
 	"github.com/jobscript/jobscript/interp/check"
 	"github.com/jobscript/jobscript/interp/engine"
+	"github.com/jobscript/jobscript/interp/jobtest"
 	"github.com/jobscript/jobscript/interp/paths"
 	"github.com/jobscript/jobscript/parser"
 )
@@ -23,7 +24,7 @@ func init() { commands = append(commands, runCommand) }
 type runFlags struct {
 	like                           likeTalend
 	params, files, sets, pathRules []string
-	memory, profile                string
+	memory, profile, report        string
 	quiet                          bool
 	options                        interp.RunOptions
 }
@@ -36,7 +37,13 @@ func runCommand() *cobra.Command {
 		Long: "Run a job script or a Studio item.\n\n" +
 			"Exit codes: 0 done, 1 failed (or tDie's code), 2 wrong usage or a job that fails its check, 3 done but rows were dropped.",
 		Args: cobra.ExactArgs(1), ValidArgsFunction: completeJobs,
-		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			report := newRunReport(args[0], f.options.DryRun)
+			if f.report == "" {
+				return f.run(cmd, args[0], report)
+			}
+			return report.around(f.report, func() error { return f.run(cmd, args[0], report) })
+		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.options.Context, "context", "", "use the context with this `name`")
@@ -49,11 +56,13 @@ func runCommand() *cobra.Command {
 	flags.IntVar(&f.options.BatchRows, "batch-rows", 0, "move at most this many rows at a time; the output is the same")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "print no progress and no closing table")
 	flags.StringVar(&f.profile, "cpu-profile", "", "write a profile for go tool pprof to this `file`")
+	flags.BoolVar(&f.options.DryRun, "dry-run", false, "write, send and delete nothing, and show the first rows on each link")
+	flags.StringVar(&f.report, "report", "", "write the counts, timings and dropped rows to this `file`, as JSON")
 	f.like.addTo(cmd)
 	return cmd
 }
 
-func (f *runFlags) run(cmd *cobra.Command, path string) error {
+func (f *runFlags) run(cmd *cobra.Command, path string, report *runReport) error {
 	checking, err := f.parse()
 	if err != nil {
 		return err
@@ -66,6 +75,7 @@ func (f *runFlags) run(cmd *cobra.Command, path string) error {
 		for _, d := range job.Diagnostics {
 			if d.Severity == source.Error {
 				printDiagnostic(os.Stderr, d)
+				report.Errors = append(report.Errors, d.String())
 			}
 		}
 		return exitCode(engine.ExitUsage)
@@ -83,10 +93,17 @@ func (f *runFlags) run(cmd *cobra.Command, path string) error {
 	}
 	screen := newProgress(f.quiet)
 	f.options.Stdout, f.options.Stderr, f.options.Watch = screen.around(os.Stdout), screen.around(os.Stderr), screen.watcher()
+	first := jobtest.Recorder{Limit: shownRows}
+	if f.options.DryRun {
+		f.options.Observe = first.Observe
+	}
+	f.options.Timed = f.report != ""
 	result, err := job.Run(cmd.Context(), f.options)
 	if err != nil {
 		return err
 	}
+	report.add(job.Job, result)
+	showFirstRows(job.Job, &first, result)
 	if screen.finish(job.Job, result); result.ExitCode != 0 {
 		return exitCode(result.ExitCode)
 	}
@@ -95,7 +112,7 @@ func (f *runFlags) run(cmd *cobra.Command, path string) error {
 
 // parse completes the run's options and returns those of the check.
 func (f *runFlags) parse() (interp.Options, error) {
-	checking := interp.Options{Catalog: components.All(), Policy: f.like.LikeTalend}
+	checking := interp.Options{Catalog: components.All(), Policy: f.like.LikeTalend, EveryColumn: f.options.DryRun}
 	if f.options.Threads < 0 || f.options.BatchRows < 0 {
 		return checking, fmt.Errorf("--threads and --batch-rows cannot be negative")
 	}

@@ -117,7 +117,7 @@ func dialectOf(n *component.Node) *Dialect {
 			return vendor.dialect()
 		}
 	}
-	return dialectNamed(cmp.Or(n.Values.Get("DBTYPE"), n.Values.Get("TYPE")))
+	return dialectNamed(cmp.Or(n.Stated("DBTYPE"), n.Stated("TYPE")))
 }
 
 func (d *Dialect) login(n *component.Node) *Source {

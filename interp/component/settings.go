@@ -51,6 +51,15 @@ func (s Settings) Given(name string) bool {
 	return given
 }
 
+// Stated returns the value under one key as the job has it, or "". The component need not declare it.
+func (s Settings) Stated(key string) string {
+	value := s.Values.Get(key)
+	if value != "" {
+		s.noteRead(ReadPresence, &Setting{Name: key}, value)
+	}
+	return value
+}
+
 // Read is a question that a component's Check asked about a setting, with the answer.
 type Read struct {
 	Kind    ReadKind
@@ -228,16 +237,17 @@ func (s Settings) CheckNames() {
 		switch {
 		case setting == nil:
 			s.reportUnknown(entry)
-		case setting.Kind == UnsupportedSetting && !isOff(entry) && !entry.Hidden:
+		case setting.Kind == UnsupportedSetting && !IsOff(entry) && !entry.Hidden:
 			s.node.Errorf(entry.KeySpan, "unsupported-setting", "%s of %s is not supported. %s", entry.Key, s.node.Type, setting.Doc).
 				About(s.node.Type + "." + entry.Key)
-		case setting.Kind != InertSetting && (setting.Kind == TableSetting) != entry.IsBlock && !isOff(entry):
+		case setting.Kind != InertSetting && (setting.Kind == TableSetting) != entry.IsBlock && !IsOff(entry):
 			s.node.Errorf(entry.KeySpan, "bad-setting", "a table is written NAME { CELL: value, ... } and any other setting NAME: value")
 		}
 	}
 }
 
-func isOff(entry *grammar.Node) bool {
+// IsOff reports whether a setting is blank, false or an empty table.
+func IsOff(entry *grammar.Node) bool {
 	return len(entry.Children) == 0 && slices.Contains([]string{"", "false", `""`}, entry.Value.Value)
 }
 
@@ -249,7 +259,7 @@ func IsStudioState(entry *grammar.Node) bool {
 }
 
 func (s Settings) reportUnknown(entry *grammar.Node) {
-	if IsStudioState(entry) || isOff(entry) && s.node.Job.Document.IsItem && entry.KeySpan.File == s.node.Job.Document.File {
+	if IsStudioState(entry) || IsOff(entry) && s.node.Job.Document.IsItem && entry.KeySpan.File == s.node.Job.Document.File {
 		return
 	}
 	var names []string
@@ -258,7 +268,7 @@ func (s Settings) reportUnknown(entry *grammar.Node) {
 	}
 	d := s.node.Errorf(entry.KeySpan, "unknown-setting", "%s has no setting %s", s.node.Type, entry.Key).
 		About(s.node.Type+"."+entry.Key).Suggest(entry.Key, names)
-	if isOff(entry) && d.Fix == nil { // Studio exports every option, and one that is off changes nothing
+	if IsOff(entry) && d.Fix == nil { // Studio exports every option, and one that is off changes nothing
 		d.Severity = source.Warning
 	}
 }

@@ -25,6 +25,8 @@ type Options struct {
 	// Stdout gets what the job prints; Stderr gets failures and dropped rows.
 	Stdout, Stderr io.Writer
 	DryRun         bool
+	// Timed asks for the Timings of the result.
+	Timed bool
 	component.Limits
 	// Watch is called on a goroutine of its own, a few times a second, with the counts so far.
 	Watch func([]LinkCount)
@@ -54,6 +56,8 @@ type Result struct {
 	Dropped []DropCount
 	// Lost counts the good rows that were sent and then undone, such as by closing a connection without a commit.
 	Lost int64
+	// Timings has an item for each subjob that ran, in the order of first end.
+	Timings []Timing
 	// Hide masks the run's secrets in a text.
 	Hide func(string) string
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"time"
 
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
@@ -21,6 +22,9 @@ func newSubjob(j *jobRun) *subjob {
 }
 
 func (s *subjob) run(start *component.Node) *Failure {
+	if s.options.Timed {
+		defer s.tally.timed(start, time.Now())
+	}
 	defer s.releaseLookups(func(*component.Link) bool { return true })
 	if failure := s.loadLookups(start); failure != nil {
 		return failure

@@ -26,6 +26,24 @@ type DropCount struct {
 	Partly bool
 }
 
+// Timing is how long a subjob took in all its runs, with what it started before its end.
+type Timing struct {
+	Start *component.Node
+	Runs  int64
+	Took  time.Duration
+}
+
+func (t *tally) timed(start *component.Node, began time.Time) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	i := slices.IndexFunc(t.timings, func(timing Timing) bool { return timing.Start == start })
+	if i < 0 {
+		i, t.timings = len(t.timings), append(t.timings, Timing{Start: start})
+	}
+	t.timings[i].Runs++
+	t.timings[i].Took += time.Since(began)
+}
+
 // maxShownDrops is how many dropped rows of each component are described.
 const maxShownDrops = 10
 
@@ -41,6 +59,7 @@ type tally struct {
 	byLink   map[*component.Link]*counter
 	drops    []DropCount
 	failures []*Failure
+	timings  []Timing
 	lost     atomic.Int64
 	losing   atomic.Bool // a job that does not follow Talend has lost rows
 }
@@ -137,7 +156,7 @@ func (j *jobRun) dropped(n *component.Node, reason error, place func() string) {
 }
 
 func (p *process) result(code int) *Result {
-	result := &Result{ExitCode: code, Links: p.tally.links(), Dropped: p.tally.drops, Failures: p.tally.failures, Hide: p.secrets.hide}
+	result := &Result{ExitCode: code, Links: p.tally.links(), Dropped: p.tally.drops, Failures: p.tally.failures, Timings: p.tally.timings, Hide: p.secrets.hide}
 	if result.Lost = p.tally.lost.Load(); code == ExitOK && p.tally.losing.Load() {
 		result.ExitCode = ExitDropped
 	}

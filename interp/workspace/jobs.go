@@ -140,5 +140,5 @@ func (w *Workspace) rank(ref Reference, path string) []int {
 	if (filepath.Ext(path) == ".item") == (ref.Extension == ".item") {
 		rank[1] = 1
 	}
-	return append(rank, versionOf(path)...)
+	return append(rank, VersionOf(path)...)
 }

@@ -87,8 +87,8 @@ func attribute(attributes []xml.Attr, name string) string {
 
 // Properties is what Studio keeps about an item in the file beside it. A script has none.
 type Properties struct {
-	ID      string
-	Deleted bool
+	ID, Purpose, Description string
+	Deleted                  bool
 }
 
 // Properties returns those of the item in a file.
@@ -110,6 +110,7 @@ func (d *Disk) Properties(path string) Properties {
 		if text, err := os.ReadFile(stem + ".properties"); err != nil || xml.Unmarshal(text, &file) != nil {
 			return Properties{}
 		}
-		return Properties{ID: attribute(file.Property.Attributes, "id"), Deleted: file.ItemState.Deleted}
+		get := func(name string) string { return attribute(file.Property.Attributes, name) }
+		return Properties{ID: get("id"), Purpose: get("purpose"), Description: get("description"), Deleted: file.ItemState.Deleted}
 	})
 }

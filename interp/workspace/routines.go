@@ -29,7 +29,7 @@ func latestRoutines(folder string) routinePaths {
 			return fs.SkipDir // Talend's own routines, which are built in
 		}
 		if ext := filepath.Ext(path); ext == ".java" || ext == ".item" {
-			if name, _ := NameOf(path); paths[name] == "" || slices.Compare(versionOf(path), versionOf(paths[name])) > 0 {
+			if name, _ := NameOf(path); paths[name] == "" || slices.Compare(VersionOf(path), VersionOf(paths[name])) > 0 {
 				paths[name] = path
 			}
 		}

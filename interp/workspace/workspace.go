@@ -60,7 +60,8 @@ func versionOrder(text string) []int {
 	return []int{major, minor}
 }
 
-func versionOf(path string) []int {
+// VersionOf returns the version in a file's name, as numbers to compare.
+func VersionOf(path string) []int {
 	_, version := NameOf(path)
 	return versionOrder(version)
 }

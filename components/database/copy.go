@@ -17,29 +17,40 @@ type copier interface {
 	copyFrom(ctx context.Context, sql string, data io.Reader) (int64, error)
 }
 
-// copyStatement returns the COPY that does just what inserting the columns would, or "" if there is none.
-func (c *Connection) copyStatement(t tableName, columns []tableColumn) (string, error) {
+// copyPlan is a COPY that stands in for an INSERT. The zero value is none.
+type copyPlan struct {
+	sql string
+	// sources gives each column's position in a row. zoneless marks those that would ignore a date's offset, which
+	// the server is spared from parsing.
+	sources  []int
+	zoneless []bool
+}
+
+// planCopy returns the COPY that does just what inserting the columns would, if there is one.
+func (c *Connection) planCopy(t tableName, columns []tableColumn) (copyPlan, error) {
 	if c.dialect != postgres() || len(columns) == 0 || slices.ContainsFunc(columns, func(c tableColumn) bool { return c.value != "?" }) {
-		return "", nil
+		return copyPlan{}, nil
 	}
-	table, names := c.dialect.table(t), c.dialect.build("").names(columns).sql
+	table := c.dialect.table(t)
 	// COPY skips rules, and refuses views and row-level security.
-	plain, err := c.Query("SELECT 1 FROM pg_class WHERE oid = to_regclass(?) AND relkind IN ('r', 'p') AND NOT relhasrules AND NOT relrowsecurity", table)
-	if err != nil || plain.rows == 0 {
-		return "", fatalOnly(err)
+	found, err := c.Query("SELECT attname, typname FROM pg_class c JOIN pg_attribute ON attrelid = c.oid JOIN pg_type t ON t.oid = atttypid "+
+		"WHERE c.oid = to_regclass(?) AND relkind IN ('r', 'p') AND NOT relhasrules AND NOT relrowsecurity", table)
+	if err != nil || found.rows == 0 {
+		return copyPlan{}, fatalOnly(err)
 	}
-	whole, err := c.Query("SELECT attname FROM pg_attribute WHERE attrelid = to_regclass(?) AND atttypid IN (20, 21, 23)", table)
-	if err != nil {
-		return "", fatalOnly(err)
+	types := map[string]string{}
+	for _, row := range found.Texts() {
+		types[row[0].V] = row[1].V
 	}
-	for _, row := range whole.Texts() { // INSERT rounds 2.0 into an integer column, and COPY refuses it
-		if slices.ContainsFunc(columns, func(c tableColumn) bool {
-			return c.Name == row[0].V && (batch.StorageOf(c.Type) == batch.InFloats || batch.StorageOf(c.Type) == batch.InDecimals)
-		}) {
-			return "", nil
+	p := copyPlan{sql: c.dialect.build("COPY " + table + " (").names(columns).text(") FROM STDIN").sql}
+	for _, column := range columns {
+		target, storage := types[column.Name], batch.StorageOf(column.Type)
+		if slices.Contains([]string{"int2", "int4", "int8"}, target) && (storage == batch.InFloats || storage == batch.InDecimals) {
+			return copyPlan{}, nil // INSERT rounds 2.0 into an integer column, and COPY refuses it
 		}
+		p.sources, p.zoneless = append(p.sources, column.source), append(p.zoneless, target == "timestamp" || target == "date")
 	}
-	return "COPY " + table + " (" + names + ") FROM STDIN", nil
+	return p, nil
 }
 
 func fatalOnly(err error) error {
@@ -49,10 +60,10 @@ func fatalOnly(err error) error {
 	return err
 }
 
-// appendCopyRow spells a row in COPY's text format.
-func appendCopyRow(text []byte, columns []*batch.Vector, row int, zone *time.Location) []byte {
-	for _, v := range columns {
-		switch {
+// appendRow spells a row in COPY's text format.
+func (p *copyPlan) appendRow(text []byte, columns []*batch.Vector, row int, zone *time.Location) []byte {
+	for i, source := range p.sources {
+		switch v := columns[source]; {
 		case v.Null[row]:
 			text = append(text, '\\', 'N')
 		case v.Storage == batch.InStrings:
@@ -68,7 +79,7 @@ func appendCopyRow(text []byte, columns []*batch.Vector, row int, zone *time.Loc
 		case v.Storage == batch.InDecimals:
 			text = v.Decimals[row].AppendPlain(text)
 		case v.Storage == batch.InDates:
-			text = appendTimestamp(text, v.Dates[row], zone, true)
+			text = appendTimestamp(text, v.Dates[row], zone, !p.zoneless[i])
 		default:
 			text = appendCopyObject(text, v.Get(row), zone)
 		}

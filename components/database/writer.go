@@ -25,9 +25,8 @@ type writer struct {
 	failure   error
 	layout    batch.Schema
 	action    *dataAction
-	// copySQL, if set, takes the values that copied lists, instead of action.
-	copySQL string
-	copied  []int
+	// copy, if it has SQL, is used instead of action.
+	copy copyPlan
 
 	// held rows wait to be sent. queued counts the rows that have left it, and chunks the times it has grown.
 	held   encodedRows
@@ -106,11 +105,7 @@ func (w *writer) prepare(layout batch.Schema) (err error) {
 	if w.immediate, err = c.cannotRollBack(w.table); err != nil || !isInsert(p.action) {
 		return err
 	}
-	inserted := columnsWhere(columns, func(c tableColumn) bool { return c.insertable })
-	for _, column := range inserted {
-		w.copied = append(w.copied, column.source)
-	}
-	w.copySQL, err = c.copyStatement(w.table, inserted)
+	w.copy, err = c.planCopy(w.table, columnsWhere(columns, func(c tableColumn) bool { return c.insertable }))
 	return err
 }
 
@@ -268,10 +263,10 @@ func (w *writer) conclude(lo, hi int, answer *refusal, outcome func(int, *refusa
 func (w *writer) attempt(lo, hi int) error {
 	var done changes
 	err := w.conn.atomically(&w.ledger, hi-lo, func(ctx context.Context) (err error) {
-		if w.copySQL == "" {
+		if w.copy.sql == "" {
 			done, err = w.action.run(ctx, w.conn, w.sending.values[lo:hi])
 		} else {
-			done.inserted, err = w.conn.session.(copier).copyFrom(ctx, w.copySQL, bytes.NewReader(w.sending.text[w.sending.offset(lo):w.sending.offset(hi)]))
+			done.inserted, err = w.conn.session.(copier).copyFrom(ctx, w.copy.sql, bytes.NewReader(w.sending.text[w.sending.offset(lo):w.sending.offset(hi)]))
 		}
 		if err = w.conn.explain(err); w.immediate && w.conn.broken != nil {
 			w.settled[unknown] += int64(hi - lo)

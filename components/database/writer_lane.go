@@ -59,7 +59,6 @@ type writerLane struct {
 	lane    *component.Lane
 	picker  *component.Picker
 	rows    encodedRows
-	columns []*batch.Vector
 	started bool
 }
 
@@ -91,13 +90,9 @@ func (l *writerLane) Process(in *batch.Batch) (err error) {
 
 func (l *writerLane) encode(columns []*batch.Vector, origins []int64) {
 	w, e := l.writer, &l.rows
-	if e.origins = append(e.origins, origins...); w.copySQL != "" {
-		l.columns = l.columns[:0]
-		for _, source := range w.copied {
-			l.columns = append(l.columns, columns[source])
-		}
+	if e.origins = append(e.origins, origins...); w.copy.sql != "" {
 		for row := range origins {
-			e.text = appendCopyRow(e.text, l.columns, row, w.conn.zone)
+			e.text = w.copy.appendRow(e.text, columns, row, w.conn.zone)
 			e.ends = append(e.ends, len(e.text))
 		}
 		return
@@ -135,7 +130,7 @@ func (l *writerLane) Commit(cut int64) error {
 		return w.send(l.lane, held, rows)
 	case whole <= 0:
 		return nil
-	case free && w.copySQL != "":
+	case free && w.copy.sql != "":
 		return w.sendAhead(l.lane, whole)
 	}
 	return w.send(l.lane, whole, rows)

@@ -19,3 +19,10 @@ func tuneCollector(budget int64) {
 		debug.SetMemoryLimit(budget + budget/8 + int64(len(ballast)) + 48<<20)
 	}
 }
+
+// tuneCollectorForChecks trades some memory for speed, since a check makes much garbage and keeps little.
+func tuneCollectorForChecks() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		ballast = make([]byte, 64<<20)
+	}
+}

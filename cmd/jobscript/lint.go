@@ -49,7 +49,7 @@ func lintCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			tuneCollector(0)
+			tuneCollectorForChecks()
 			l.catalog = components.All()
 			diags := l.all(files)
 			if err := write(os.Stdout, diags); err != nil {

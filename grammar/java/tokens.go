@@ -33,20 +33,22 @@ func (t Token) End() int { return t.Start + len(t.Text) }
 func Tokens(text string) []Token {
 	var tokens []Token
 	for s := (scanner{text: text, multiline: true}); s.at < len(text); {
-		start, kind := s.at, CommentToken
-		if s.skipBlanks() != nil {
-			s.at = len(text)
-		}
-		if s.at > start {
-			start = s.at - len(strings.TrimLeftFunc(text[start:s.at], func(r rune) bool { return r <= ' ' }))
-		} else {
+		start, rest, kind := s.at, text[s.at:], CommentToken
+		switch {
+		case rest[0] <= ' ':
+			s.at++
+			continue
+		case strings.HasPrefix(rest, "//"):
+			line, _, _ := strings.Cut(rest, "\n")
+			s.at += len(strings.TrimSuffix(line, "\r"))
+		case strings.HasPrefix(rest, "/*"):
+			body, _, _ := strings.Cut(rest[2:], "*/")
+			s.at += len(body) + len("/**/")
+		default:
 			scanned, _ := s.token() // a fault is for the parser to report
-			s.at = min(s.at, len(text))
-			kind = kindOf(scanned, text[start])
+			kind = kindOf(scanned, rest[0])
 		}
-		if s.at > start {
-			tokens = append(tokens, Token{kind, text[start:s.at], start})
-		}
+		tokens = append(tokens, Token{kind, text[start:min(s.at, len(text))], start})
 	}
 	return tokens
 }

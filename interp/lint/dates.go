@@ -53,7 +53,7 @@ func judge(pattern string) verdict {
 		switch {
 		case f.letter == 'Y' && !has("w"):
 			reason = "is the week's year, which is wrong around New Year"
-		case f.letter == 'D' && has("Mm") && !has("d") && strings.ContainsAny(before+after, "Mm"):
+		case f.letter == 'D' && !has("d") && (has("M") || has("H") || !has("s")) && strings.ContainsAny(before+after, "Mm"):
 			reason = "is the day of the year"
 		case f.letter == 'm' && !afterHour && after != "s" && strings.ContainsAny(before+after, "yYdD") &&
 			(!has("M") || strings.Contains(letters, "HM") || strings.Contains(letters, "hM")):

@@ -99,7 +99,7 @@ func (all *silences) addJava(src *typed.Source) {
 			}
 			start, end := lineStart(part.Value, token.Start), token.End()
 			if strings.TrimSpace(part.Value[start:token.Start]) == "" {
-				end = lineEnd(part.Value, end)
+				end = lineEnd(part.Value, len(part.Value)-len(strings.TrimLeft(part.Value[end:], " \t\r\n")))
 			}
 			all.add(token.Text, part.Slice(token.Start, token.Start+len("//")), part.Slice(start, end))
 		}

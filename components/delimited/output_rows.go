@@ -39,12 +39,13 @@ type RowWriter struct {
 
 // cell is a column, with what its loop needs at hand.
 type cell struct {
-	strings  []string // set for a String
-	integers []int64  // set for a number that needs no more than its digits
-	null     []bool
-	vector   *batch.Vector
-	format   text.Formatter
-	after    affix
+	strings []string // the values, if they are ready as text
+	digits  []byte   // behind strings, for a column of small numbers
+	texts   []string
+	null    []bool
+	vector  *batch.Vector
+	format  text.Formatter
+	after   affix
 }
 
 // affix is the text between two values. Most fit a word, and are written as one.
@@ -79,11 +80,25 @@ func (w *RowWriter) Load(in *batch.Batch) {
 	}
 	for i, v := range vectors {
 		c := &w.cells[i]
-		c.vector, c.null, c.strings, c.integers = v, v.Null, v.Strings, nil
+		c.vector, c.null, c.strings = v, v.Null, v.Strings
 		if kind := v.Type.Kind; (kind == lang.KindInt || kind == lang.KindLong) && w.Text.Thousands == "" {
-			c.integers = v.Ints
+			c.spellIntegers()
 		}
 	}
+}
+
+// spellIntegers formats a column ahead of the rows. There, each number would have to wait for the length of the last.
+func (c *cell) spellIntegers() {
+	const room = 24
+	numbers := c.vector.Ints
+	c.digits, c.texts = batch.Resized(c.digits[:0], room*len(numbers)), batch.Resized(c.texts[:0], len(numbers))
+	digits, texts, null := c.digits, c.texts, c.null[:len(numbers)]
+	for row, n := range numbers {
+		if texts[row] = lang.View(lang.AppendInteger(digits[room*row:room*row], n)); null[row] {
+			texts[row] = ""
+		}
+	}
+	c.strings = texts
 }
 
 // Append appends a row of the loaded batch.
@@ -99,8 +114,6 @@ func (w *RowWriter) Append(line []byte, row int) []byte {
 		case row < len(c.strings):
 			line = lang.AppendText(line, c.strings[row])
 		case c.null[row]:
-		case row < len(c.integers):
-			line = lang.AppendInteger(line, c.integers[row])
 		default:
 			line = c.format(line, c.vector, row)
 		}

@@ -183,10 +183,10 @@ type joiner struct {
 	keyRow     *batch.Cursor
 	storeKeys  []func()
 	setGlobals []func()
-	// For a whole batch: how to get each key column, and the first match of each row; nil if that failed.
+	// For a whole batch: how to get each key column, and whether that worked for this one.
 	batchKeys []func(in *batch.Batch) *batch.Vector
 	keyCols   []*batch.Vector
-	refs      []join.Ref
+	whole     bool
 	defaults  int
 }
 
@@ -224,16 +224,15 @@ func (j *joiner) compile(lane *component.Lane) {
 // prepare probes for a whole batch where it can. If a key throws, each row is probed on its own instead, since that
 // row may never reach the lookup.
 func (j *joiner) prepare(in *batch.Batch) {
-	j.refs, j.defaults = nil, 1
-	whole := j.makeKeys(in)
-	if whole {
+	j.defaults = 1
+	if j.whole = j.makeKeys(in); j.whole {
 		j.defaults = in.Len()
 	}
 	for _, v := range j.values {
 		v.Resize(j.defaults + 1)
 	}
-	if j.prober.Read(j.table, join.None, j.values, j.defaults); whole {
-		j.refs = j.prober.Find(j.table, j.keyCols, in.Len(), j.values...)
+	if j.prober.Read(j.table, join.None, j.values, j.defaults); j.whole {
+		j.prober.Start(j.table, j.keyCols, in.Len(), j.values)
 	}
 }
 
@@ -248,8 +247,8 @@ func (j *joiner) makeKeys(in *batch.Batch) bool {
 
 // first returns the first match of a main row, which has been read into the row that it also returns.
 func (j *joiner) first(run *component.Run, main int) (join.Ref, int) {
-	if j.refs != nil {
-		return j.refs[main], main
+	if j.whole {
+		return j.prober.Match(main), main
 	}
 	for _, store := range j.storeKeys {
 		store()

@@ -18,6 +18,7 @@ type output struct {
 	// rows counts those written, and complete those that can no longer be cancelled.
 	rows, complete int
 	sending        batch.Batch
+	deferred       *deferred // nil if every expression runs row by row
 }
 
 func newOutput(to *component.Output) *output {
@@ -61,16 +62,22 @@ type tableWriter struct {
 	*outputTable
 	output *output
 	passes func() bool
-	stores []func()
+	shared bool // its link takes other tables' rows too
+	// stores always run for each row; deferrable ones only when the batch is not being mapped speculatively.
+	stores, deferrable []func()
 }
 
 // newTableWriter leaves plain copies to the output if the table is alone on its link.
-func newTableWriter(l *component.Lane, table *outputTable, out *output, alone bool) *tableWriter {
-	w := &tableWriter{outputTable: table, output: out, passes: compileFilter(l, table.filter)}
+func (p *mapper) newTableWriter(table *outputTable, out *output, alone bool) *tableWriter {
+	l := p.lane
+	w := &tableWriter{outputTable: table, output: out, passes: compileFilter(l, table.filter), shared: !alone}
 	cursor := &batch.Cursor{Cols: out.own, Row: &out.rows}
 	for i, value := range table.values {
 		if from := copiedColumn(value, l.Node.Input.Row); from >= 0 && alone {
 			out.copies[i] = from
+		} else if alone && p.canDefer(value) {
+			w.deferrable = append(w.deferrable, compileValue(l, value, cursor, i))
+			p.deferTo(out, value, i)
 		} else {
 			w.stores = append(w.stores, compileValue(l, value, cursor, i))
 		}
@@ -78,10 +85,17 @@ func newTableWriter(l *component.Lane, table *outputTable, out *output, alone bo
 	return w
 }
 
-func (w *tableWriter) write(mainRow int) {
+func (w *tableWriter) write(mainRow int, speculating bool) {
 	if out := w.output; out != nil {
 		for _, store := range w.stores {
 			store()
+		}
+		if !speculating {
+			for _, store := range w.deferrable {
+				store()
+			}
+		} else if out.deferred != nil {
+			out.deferred.note()
 		}
 		out.mainRows[out.rows] = int32(mainRow)
 		out.rows++

@@ -31,8 +31,8 @@ func (m *mapping) open(r *component.Run) (component.Operator, error) {
 	return join.Operator(r, batched, func(l *component.Lane) join.Asker { return m.newMapper(r, l, tables) }), nil
 }
 
-// mapper is a tMap on one lane. It takes a row at a time, exactly as Talend does; only probing and copying columns
-// are done for a whole batch.
+// mapper is a tMap on one lane. It takes a row at a time, exactly as Talend does, but leaves probing, copying and
+// what it can defer to be done for many rows at once.
 type mapper struct {
 	run     *component.Run
 	lane    *component.Lane
@@ -46,6 +46,9 @@ type mapper struct {
 	// catchesAll says that, with DIE_ON_ERROR off, exceptions in keys and filters are caught too.
 	catchesAll bool
 
+	// mayDefer says that nobody could tell if expressions ran in another order, or twice.
+	mayDefer, speculating bool
+
 	in       *batch.Batch
 	row      int
 	capacity int
@@ -56,6 +59,8 @@ func (m *mapping) newMapper(r *component.Run, l *component.Lane, tables []*join.
 	for i, lookup := range m.lookups {
 		p.joiners, p.catchesAll = append(p.joiners, newJoiner(lookup, tables[i], l)), p.catchesAll && lookup.Match != join.All
 	}
+	p.mayDefer = m.node.JavaEffects&^(lang.ReadsShared|lang.Volatile) == 0 &&
+		!slices.ContainsFunc(m.lookups, func(l *lookup) bool { return l.Match == join.All || l.link.Reloads })
 	cursors := make([]*batch.Cursor, len(m.vars))
 	for i, table := range m.vars {
 		cursors[i] = batch.NewCursor(table.Schema)
@@ -78,7 +83,7 @@ func (m *mapping) newMapper(r *component.Run, l *component.Lane, tables []*join.
 			return &tableWriter{outputTable: table, passes: compileFilter(l, table.filter)}
 		}
 		alone := !m.node.JavaEffects.Has(lang.RowByRow) && !slices.ContainsFunc(m.tables, func(t *outputTable) bool { return t != table && t.link == table.link })
-		return newTableWriter(l, table, p.outputs[slices.Index(m.links, table.link)], alone)
+		return p.newTableWriter(table, p.outputs[slices.Index(m.links, table.link)], alone)
 	}
 	for _, table := range m.tables {
 		p.writers = append(p.writers, writer(table))
@@ -115,6 +120,10 @@ func (p *mapper) Process(in *batch.Batch) error {
 	}
 	for _, out := range p.outputs {
 		out.reserve(p.capacity + len(p.writers))
+	}
+	if p.speculate() {
+		p.flush()
+		return nil
 	}
 	var failure error
 	if thrown := lang.Try(p.mapRows); thrown != nil {
@@ -159,7 +168,7 @@ func (p *mapper) join(index int, rejected bool) {
 		}
 		rejected = j.inner && !matched
 	}
-	if p.die || p.catchesAll {
+	if p.die || p.catchesAll || p.speculating {
 		p.compute(rejected)
 	} else {
 		p.catching(func() { p.compute(rejected) })
@@ -191,10 +200,12 @@ func (p *mapper) compute(rejected bool) {
 		}
 		if wanted && (w.passes == nil || w.passes()) {
 			taken = taken || !w.reject
-			w.write(p.row)
+			w.write(p.row, p.speculating)
 		}
 	}
-	p.complete()
+	if !p.speculating {
+		p.complete()
+	}
 }
 
 // complete makes the rows computed for one match final. Until then an exception cancels them all.
@@ -235,7 +246,7 @@ func (p *mapper) catching(compute func()) {
 		return
 	}
 	out := p.onError.output
-	p.onError.write(p.row)
+	p.onError.write(p.row, false)
 	for name, value := range map[string]lang.Object{"errorMessage": thrown.Message.Object(), "errorStackTrace": fmt.Sprintf("%s\n\tat %s\n", thrown, fault.Span)} {
 		if i := out.Schema.Index(name); i >= 0 && out.own[i].Storage == batch.InStrings {
 			out.own[i].Set(out.rows-1, value)

@@ -15,6 +15,9 @@ type Prober struct {
 	ends   []int32
 	hashes []uint64
 	refs   []Ref
+	table  *Table
+	values []*batch.Vector
+	step   int
 
 	// For a table on disk.
 	finder spill.Finder
@@ -24,28 +27,41 @@ type Prober struct {
 }
 
 // lookAhead is how many rows pass between asking for memory and using it.
-const lookAhead = 16
+const lookAhead = 8
 
 // Find returns the first match of each of the first n rows of keys, or None. The result is valid until the next call.
-// If values are given, each match is read into its row of them.
-func (p *Prober) Find(t *Table, keys []*batch.Vector, n int, values ...*batch.Vector) []Ref {
+func (p *Prober) Find(t *Table, keys []*batch.Vector, n int) []Ref {
+	if p.Start(t, keys, n, nil); n > 0 {
+		p.Match(n - 1)
+	}
+	return p.refs
+}
+
+// Start begins a Find whose results are taken a row at a time, with Match. Fetching later rows' memory then overlaps
+// with whatever is done for each row, and a match is used while it is still in the cache.
+func (p *Prober) Start(t *Table, keys []*batch.Vector, n int, values []*batch.Vector) {
 	p.encode(t, keys, n)
 	p.hashes, p.refs = batch.Resized(p.hashes[:0], n), batch.Resized(p.refs[:0], n)
-	if t.onDisk != nil {
+	if p.table, p.values, p.step = t, values, 0; t.onDisk != nil {
 		for row, ref := range p.findOnDisk(t) {
 			p.Read(t, ref, values, row)
 		}
-		return p.refs
+		p.step = n + 2*lookAhead
 	}
-	hashes, refs, ahead := p.hashes, p.refs, min(lookAhead, n)
+}
+
+// Match returns the first match of a row, having read it into that row of Start's values.
+func (p *Prober) Match(wanted int) Ref {
+	t, hashes, refs := p.table, p.hashes, p.refs
+	ahead := min(lookAhead, len(refs))
 	// Three rows are under way at once: one's slot is fetched, another's record, and a third is finished.
-	for step := range n + 2*ahead {
-		row := step
-		if row < n {
+	for ; p.step <= wanted+2*ahead; p.step++ {
+		row := p.step
+		if row < len(refs) {
 			hashes[row] = hash(p.Key(row))
 			rows.Prefetch(unsafe.Pointer(&t.slots[t.home(hashes[row])]))
 		}
-		if row -= ahead; uint(row) < uint(n) {
+		if row -= ahead; uint(row) < uint(len(refs)) {
 			refs[row] = t.search(hashes[row], nil)
 			rows.PrefetchRecord(unsafe.Pointer(&t.at(refs[row])[0]))
 		}
@@ -53,10 +69,10 @@ func (p *Prober) Find(t *Table, keys []*batch.Vector, n int, values ...*batch.Ve
 			if key := p.Key(row); !t.hasKey(refs[row], key) {
 				refs[row] = t.search(hashes[row], key)
 			}
-			p.Read(t, refs[row], values, row)
+			p.Read(t, refs[row], p.values, row)
 		}
 	}
-	return refs
+	return refs[wanted]
 }
 
 func (p *Prober) encode(t *Table, keys []*batch.Vector, n int) {

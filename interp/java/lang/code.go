@@ -108,6 +108,11 @@ type Rep interface {
 	// NewCell makes a variable.
 	NewCell(nullable bool) Cell
 
+	// RequireAll is Require for many rows.
+	RequireAll(l Lifted) Lifted
+
+	liftedValues(l Lifted) Lifted
+	liftedOptions(l Lifted) Lifted
 	optional(c Code) Code
 	boxOpt(c Code) func() Object
 }

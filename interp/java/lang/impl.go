@@ -10,6 +10,8 @@ import "reflect"
 type Impl struct {
 	GoType reflect.Type // lets a test hold each function to its Java signature
 	Bind   func(env *Env, args []Code) Code
+	// Lift, if set, wires the function to whole columns.
+	Lift func(env *Env, args []Lifted) Lifted
 }
 
 // Call runs the function on boxed arguments.
@@ -23,14 +25,14 @@ func (i Impl) Call(env *Env, args ...Object) Object {
 
 // Fn0 wraps a function of no arguments.
 func Fn0[R any](f func() R) Impl {
-	return Impl{reflect.TypeOf(f), func(_ *Env, _ []Code) Code {
+	return Impl{GoType: reflect.TypeOf(f), Bind: func(_ *Env, _ []Code) Code {
 		return Eval[R](func() R { return f() })
 	}}
 }
 
 // EnvFn0 wraps a function of the environment and no arguments.
 func EnvFn0[R any](f func(*Env) R) Impl {
-	return Impl{reflect.TypeOf(f), func(env *Env, _ []Code) Code {
+	return Impl{GoType: reflect.TypeOf(f), Bind: func(env *Env, _ []Code) Code {
 		return Eval[R](func() R { return f(env) })
 	}}
 }
@@ -42,17 +44,33 @@ func Do0(f func(*Env)) Impl {
 
 // Fn1 wraps a function of one argument.
 func Fn1[A, R any](f func(A) R) Impl {
-	return Impl{reflect.TypeOf(f), func(_ *Env, args []Code) Code {
+	return Impl{GoType: reflect.TypeOf(f), Bind: func(_ *Env, args []Code) Code {
 		a := As[A](args[0])
 		return Eval[R](func() R { return f(a()) })
+	}, Lift: func(_ *Env, args []Lifted) Lifted {
+		a := Each[A](args[0])
+		return filling(func(out []R) {
+			as := a(len(out))
+			for i := range out {
+				out[i] = f(as[i])
+			}
+		})
 	}}
 }
 
 // EnvFn1 wraps a function of the environment and one argument.
 func EnvFn1[A, R any](f func(*Env, A) R) Impl {
-	return Impl{reflect.TypeOf(f), func(env *Env, args []Code) Code {
+	return Impl{GoType: reflect.TypeOf(f), Bind: func(env *Env, args []Code) Code {
 		a := As[A](args[0])
 		return Eval[R](func() R { return f(env, a()) })
+	}, Lift: func(env *Env, args []Lifted) Lifted {
+		a := Each[A](args[0])
+		return filling(func(out []R) {
+			as := a(len(out))
+			for i := range out {
+				out[i] = f(env, as[i])
+			}
+		})
 	}}
 }
 
@@ -63,24 +81,40 @@ func Do1[A any](f func(*Env, A)) Impl {
 
 // Site1 makes a function of one argument for each call site and thread, so that it can keep a compiled pattern.
 func Site1[A, R any](prepare func(*Env) func(A) R) Impl {
-	return Impl{reflect.TypeFor[func(A) R](), func(env *Env, args []Code) Code {
+	return Impl{GoType: reflect.TypeFor[func(A) R](), Bind: func(env *Env, args []Code) Code {
 		return Fn1(prepare(env)).Bind(env, args)
-	}}
+	}, Lift: func(env *Env, args []Lifted) Lifted { return Fn1(prepare(env)).Lift(env, args) }}
 }
 
 // Fn2 wraps a function of two arguments.
 func Fn2[A, B, R any](f func(A, B) R) Impl {
-	return Impl{reflect.TypeOf(f), func(_ *Env, args []Code) Code {
+	return Impl{GoType: reflect.TypeOf(f), Bind: func(_ *Env, args []Code) Code {
 		a, b := As[A](args[0]), As[B](args[1])
 		return Eval[R](func() R { return f(a(), b()) })
+	}, Lift: func(_ *Env, args []Lifted) Lifted {
+		a, b := Each[A](args[0]), Each[B](args[1])
+		return filling(func(out []R) {
+			as, bs := a(len(out)), b(len(out))
+			for i := range out {
+				out[i] = f(as[i], bs[i])
+			}
+		})
 	}}
 }
 
 // EnvFn2 wraps a function of the environment and two arguments.
 func EnvFn2[A, B, R any](f func(*Env, A, B) R) Impl {
-	return Impl{reflect.TypeOf(f), func(env *Env, args []Code) Code {
+	return Impl{GoType: reflect.TypeOf(f), Bind: func(env *Env, args []Code) Code {
 		a, b := As[A](args[0]), As[B](args[1])
 		return Eval[R](func() R { return f(env, a(), b()) })
+	}, Lift: func(env *Env, args []Lifted) Lifted {
+		a, b := Each[A](args[0]), Each[B](args[1])
+		return filling(func(out []R) {
+			as, bs := a(len(out)), b(len(out))
+			for i := range out {
+				out[i] = f(env, as[i], bs[i])
+			}
+		})
 	}}
 }
 
@@ -91,24 +125,40 @@ func Do2[A, B any](f func(*Env, A, B)) Impl {
 
 // Site2 makes a function of two arguments for each call site and thread, so that it can keep a compiled pattern.
 func Site2[A, B, R any](prepare func(*Env) func(A, B) R) Impl {
-	return Impl{reflect.TypeFor[func(A, B) R](), func(env *Env, args []Code) Code {
+	return Impl{GoType: reflect.TypeFor[func(A, B) R](), Bind: func(env *Env, args []Code) Code {
 		return Fn2(prepare(env)).Bind(env, args)
-	}}
+	}, Lift: func(env *Env, args []Lifted) Lifted { return Fn2(prepare(env)).Lift(env, args) }}
 }
 
 // Fn3 wraps a function of three arguments.
 func Fn3[A, B, C, R any](f func(A, B, C) R) Impl {
-	return Impl{reflect.TypeOf(f), func(_ *Env, args []Code) Code {
+	return Impl{GoType: reflect.TypeOf(f), Bind: func(_ *Env, args []Code) Code {
 		a, b, c := As[A](args[0]), As[B](args[1]), As[C](args[2])
 		return Eval[R](func() R { return f(a(), b(), c()) })
+	}, Lift: func(_ *Env, args []Lifted) Lifted {
+		a, b, c := Each[A](args[0]), Each[B](args[1]), Each[C](args[2])
+		return filling(func(out []R) {
+			as, bs, cs := a(len(out)), b(len(out)), c(len(out))
+			for i := range out {
+				out[i] = f(as[i], bs[i], cs[i])
+			}
+		})
 	}}
 }
 
 // EnvFn3 wraps a function of the environment and three arguments.
 func EnvFn3[A, B, C, R any](f func(*Env, A, B, C) R) Impl {
-	return Impl{reflect.TypeOf(f), func(env *Env, args []Code) Code {
+	return Impl{GoType: reflect.TypeOf(f), Bind: func(env *Env, args []Code) Code {
 		a, b, c := As[A](args[0]), As[B](args[1]), As[C](args[2])
 		return Eval[R](func() R { return f(env, a(), b(), c()) })
+	}, Lift: func(env *Env, args []Lifted) Lifted {
+		a, b, c := Each[A](args[0]), Each[B](args[1]), Each[C](args[2])
+		return filling(func(out []R) {
+			as, bs, cs := a(len(out)), b(len(out)), c(len(out))
+			for i := range out {
+				out[i] = f(env, as[i], bs[i], cs[i])
+			}
+		})
 	}}
 }
 
@@ -119,14 +169,14 @@ func Do3[A, B, C any](f func(*Env, A, B, C)) Impl {
 
 // Site3 makes a function of three arguments for each call site and thread, so that it can keep a compiled pattern.
 func Site3[A, B, C, R any](prepare func(*Env) func(A, B, C) R) Impl {
-	return Impl{reflect.TypeFor[func(A, B, C) R](), func(env *Env, args []Code) Code {
+	return Impl{GoType: reflect.TypeFor[func(A, B, C) R](), Bind: func(env *Env, args []Code) Code {
 		return Fn3(prepare(env)).Bind(env, args)
-	}}
+	}, Lift: func(env *Env, args []Lifted) Lifted { return Fn3(prepare(env)).Lift(env, args) }}
 }
 
 // Fn4 wraps a function of four arguments.
 func Fn4[A, B, C, D, R any](f func(A, B, C, D) R) Impl {
-	return Impl{reflect.TypeOf(f), func(_ *Env, args []Code) Code {
+	return Impl{GoType: reflect.TypeOf(f), Bind: func(_ *Env, args []Code) Code {
 		a, b, c, d := As[A](args[0]), As[B](args[1]), As[C](args[2]), As[D](args[3])
 		return Eval[R](func() R { return f(a(), b(), c(), d()) })
 	}}
@@ -134,7 +184,7 @@ func Fn4[A, B, C, D, R any](f func(A, B, C, D) R) Impl {
 
 // EnvFn4 wraps a function of the environment and four arguments.
 func EnvFn4[A, B, C, D, R any](f func(*Env, A, B, C, D) R) Impl {
-	return Impl{reflect.TypeOf(f), func(env *Env, args []Code) Code {
+	return Impl{GoType: reflect.TypeOf(f), Bind: func(env *Env, args []Code) Code {
 		a, b, c, d := As[A](args[0]), As[B](args[1]), As[C](args[2]), As[D](args[3])
 		return Eval[R](func() R { return f(env, a(), b(), c(), d()) })
 	}}
@@ -147,14 +197,14 @@ func Do4[A, B, C, D any](f func(*Env, A, B, C, D)) Impl {
 
 // Site4 makes a function of four arguments for each call site and thread, so that it can keep a compiled pattern.
 func Site4[A, B, C, D, R any](prepare func(*Env) func(A, B, C, D) R) Impl {
-	return Impl{reflect.TypeFor[func(A, B, C, D) R](), func(env *Env, args []Code) Code {
+	return Impl{GoType: reflect.TypeFor[func(A, B, C, D) R](), Bind: func(env *Env, args []Code) Code {
 		return Fn4(prepare(env)).Bind(env, args)
 	}}
 }
 
 // Fn5 wraps a function of five arguments.
 func Fn5[A, B, C, D, E, R any](f func(A, B, C, D, E) R) Impl {
-	return Impl{reflect.TypeOf(f), func(_ *Env, args []Code) Code {
+	return Impl{GoType: reflect.TypeOf(f), Bind: func(_ *Env, args []Code) Code {
 		a, b, c, d, e := As[A](args[0]), As[B](args[1]), As[C](args[2]), As[D](args[3]), As[E](args[4])
 		return Eval[R](func() R { return f(a(), b(), c(), d(), e()) })
 	}}
@@ -162,7 +212,7 @@ func Fn5[A, B, C, D, E, R any](f func(A, B, C, D, E) R) Impl {
 
 // EnvFn5 wraps a function of the environment and five arguments.
 func EnvFn5[A, B, C, D, E, R any](f func(*Env, A, B, C, D, E) R) Impl {
-	return Impl{reflect.TypeOf(f), func(env *Env, args []Code) Code {
+	return Impl{GoType: reflect.TypeOf(f), Bind: func(env *Env, args []Code) Code {
 		a, b, c, d, e := As[A](args[0]), As[B](args[1]), As[C](args[2]), As[D](args[3]), As[E](args[4])
 		return Eval[R](func() R { return f(env, a(), b(), c(), d(), e()) })
 	}}
@@ -170,8 +220,17 @@ func EnvFn5[A, B, C, D, E, R any](f func(*Env, A, B, C, D, E) R) Impl {
 
 // Fn6 wraps a function of six arguments.
 func Fn6[A, B, C, D, E, F, R any](f func(A, B, C, D, E, F) R) Impl {
-	return Impl{reflect.TypeOf(f), func(_ *Env, args []Code) Code {
+	return Impl{GoType: reflect.TypeOf(f), Bind: func(_ *Env, args []Code) Code {
 		a, b, c, d, e, g := As[A](args[0]), As[B](args[1]), As[C](args[2]), As[D](args[3]), As[E](args[4]), As[F](args[5])
 		return Eval[R](func() R { return f(a(), b(), c(), d(), e(), g()) })
 	}}
+}
+
+func filling[R any](fill func(out []R)) Values[R] {
+	var out []R
+	return func(n int) ([]R, []bool) {
+		out = sized(out, n)
+		fill(out)
+		return out, nil
+	}
 }

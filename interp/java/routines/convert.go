@@ -129,7 +129,20 @@ func liftSite[A, R any](c conversion, prepare func(*lang.Env) func(A) R) lang.Im
 			return null
 		})
 	}
-	return lang.Impl{GoType: reflect.FuncOf([]reflect.Type{param}, []reflect.Type{result}, false), Bind: bind}
+	impl := lang.Impl{GoType: reflect.FuncOf([]reflect.Type{param}, []reflect.Type{result}, false), Bind: bind}
+	if c.from.Kind != lang.KindObject && c.to.Kind != lang.KindObject {
+		impl.Lift = func(env *lang.Env, args []lang.Lifted) lang.Lifted {
+			results := lang.Mapped(args[0], prepare(env))
+			if !c.to.IsPrimitive() {
+				return results
+			}
+			return lang.Values[R](func(n int) ([]R, []bool) {
+				values, _ := results(n) // null gives zero
+				return values, nil
+			})
+		}
+	}
+	return impl
 }
 
 // liftText is lift for a conversion that writes its text into the arena.

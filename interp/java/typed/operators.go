@@ -3,6 +3,7 @@ package typed
 import (
 	"math"
 
+	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/java/lang"
 )
 
@@ -200,7 +201,38 @@ var Concat = operator("concat", lang.StringType, lang.Impl{Bind: func(env *lang.
 		}
 		return env.Keep(text)
 	})
-}})
+}, Lift: liftConcat})
+
+func liftConcat(env *lang.Env, args []lang.Lifted) lang.Lifted {
+	type part struct {
+		values []string
+		null   []bool
+	}
+	operands, parts := make([]lang.Values[string], len(args)), make([]part, len(args))
+	for i, arg := range args {
+		operands[i] = lang.WithNulls[string](arg)
+	}
+	var results []string
+	return lang.Values[string](func(n int) ([]string, []bool) {
+		for i, operand := range operands {
+			parts[i].values, parts[i].null = operand(n)
+		}
+		results = batch.Resized(results[:0], n)
+		out := results
+		for row := range out {
+			text := env.Text()
+			for i := range parts {
+				if p := &parts[i]; row < len(p.null) && p.null[row] {
+					text = append(text, "null"...)
+				} else {
+					text = lang.AppendText(text, p.values[row])
+				}
+			}
+			out[row] = env.Keep(text)
+		}
+		return out, nil
+	})
+}
 
 func instanceOf(t *lang.Type) *lang.Func {
 	return operator("instanceof", lang.BooleanType, lang.Fn1(func(o lang.Object) bool { return o != nil && lang.TypeOf(o).SubtypeOf(t) }))

@@ -10,7 +10,7 @@ import (
 
 // connectionSettingOf returns the setting that names a component's connection. tCreateTable has one for each vendor.
 func connectionSettingOf(n *component.Node) string {
-	if d := dialectOf(n); n.Type == "tCreateTable" && d != nil && n.Values.Child("CONNECTION") == nil {
+	if d := dialectOf(n); n.Type == "tCreateTable" && d != nil && n.Stated("CONNECTION") == "" {
 		return map[string]string{
 			"Postgresql": "CONNECTION_POSTGRE", "Mysql": "CONNECTION_MYSQL", "SQLite": "CONNECTION_SQLITE", "MSSql": "CONNECTION_MSSQL", "Oracle": "CONNECTION_ORACLE",
 		}[d.Name]

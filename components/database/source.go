@@ -94,11 +94,12 @@ func (d *Dialect) Source(n *component.Node) *Source {
 
 // sharedName returns the connection component that any component uses, if any.
 func sharedName(n *component.Node) string {
-	values := studioProperties(n)
-	if flag := values.Child("USE_EXISTING_CONNECTION"); flag != nil && !strings.EqualFold(flag.Value.Value, "true") {
+	settings := n.SettingsIn(studioProperties(n), nil)
+	name := settings.Stated(connectionSettingOf(n))
+	if name == "" || !strings.EqualFold(cmp.Or(settings.Stated("USE_EXISTING_CONNECTION"), "true"), "true") {
 		return ""
 	}
-	return values.Get(connectionSettingOf(n))
+	return name
 }
 
 func connectionNode(n *component.Node, setting string) *component.Node {

@@ -39,7 +39,7 @@ func examine(file *source.File, catalog component.Catalog, disk *workspace.Disk)
 				e.reads[read.Entry.KeySpan] = append(e.reads[read.Entry.KeySpan], read.Kind)
 			}
 			if !namesChild(read.Setting) {
-				f.add(fmt.Sprintf("%s.%s as read (%d)", read.Node.Name, read.Setting.Name, read.Kind), read.Answer)
+				f.add(read.Node.Name+"."+read.Setting.Name+" as read", read.Answer)
 			}
 		}}).Job
 		f.addJob(e.job)
@@ -74,7 +74,7 @@ func (f facts) addJob(job *component.Job) {
 	for _, snippet := range job.Java {
 		for _, part := range snippet.Source.Parts {
 			if snippet.Setting == nil || !snippet.Setting.Secret { // an encrypted one is not Java
-				f.add("the Java of "+snippet.Node.Name, part.Value)
+				f.add("the Java of "+snippet.Node.Name, strings.TrimSpace(part.Value))
 			}
 		}
 	}
@@ -143,7 +143,7 @@ func (f facts) addMapping(about string, function *grammar.Node) {
 		switch {
 		case child.Key == "addColumn":
 			if expression := child.Text("EXPRESSION"); !expression.IsBlank() {
-				f.add(about+" "+function.Get("NAME")+"."+child.Get("NAME"), expression.Value)
+				f.add(about+" "+function.Get("NAME")+"."+child.Get("NAME"), strings.TrimSpace(expression.Value))
 			}
 		case child.IsBlock:
 			f.addMapping(about, child)
@@ -156,7 +156,9 @@ func (f facts) addMapping(about string, function *grammar.Node) {
 // differences names what a script does otherwise than its item. It gives no values, since one could be a password.
 func (m *migration) differences(it *item, script *examined) []string {
 	different := map[string]bool{}
-	same := func(before, after string) bool { return before == after || slices.Contains(it.lookups[before], after) }
+	same := func(before, after string) bool {
+		return before == after || slices.Contains(m.lookups[strings.TrimSpace(before)], strings.TrimSpace(after))
+	}
 	for i, before := range it.facts {
 		after := script.facts[i]
 		for _, v := range script.job.Variables {

@@ -24,9 +24,7 @@ type item struct {
 
 	*examined
 	output string
-	// lookups lists what each value that held a password has become.
-	lookups map[string][]string
-	report  *Job
+	report *Job
 }
 
 // takeStock chooses the items, adds those that they need, and checks them.
@@ -74,7 +72,7 @@ func inFolderOfJobs(path string) bool {
 }
 
 func (m *migration) newItem(path string) *item {
-	it := &item{path: path, Properties: m.disk.Properties(path), lookups: map[string][]string{}}
+	it := &item{path: path, Properties: m.disk.Properties(path)}
 	it.name, it.version = workspace.NameOf(path)
 	folder := filepath.Dir(path)
 	if it.identity = filepath.Join(folder, it.name); it.ID != "" {

@@ -46,6 +46,8 @@ type migration struct {
 	// secretVariables names the context variables that some job uses as a password.
 	secretVariables map[string]bool
 	vault           vault
+	// lookups lists what each value that held a password has become, both without the white space around them.
+	lookups map[string][]string
 	// files holds what is to be written, by its path in the output folder.
 	files  map[string]string
 	report Report
@@ -54,6 +56,7 @@ type migration struct {
 // Run migrates a workspace. It writes nothing unless it can write everything without replacing a file.
 func Run(ctx context.Context, options Options) (*Report, error) {
 	m := &migration{Options: options, byPath: map[string]*item{}, secretVariables: map[string]bool{}, files: map[string]string{}}
+	m.lookups = map[string][]string{}
 	paths, cleanUp, err := m.open()
 	defer cleanUp()
 	if err != nil {

@@ -13,6 +13,9 @@ import (
 // editorKeys only record the state of a mapper's window.
 var editorKeys = []string{"ID", "SIZESTATE", "MINIMIZED", "ACTIVATECONDENSEDTOOL", "COLUMNNAMEFILTER", "ACTIVATECOLUMNNAMEFILTER"}
 
+// tableOrder puts a mapper's tables in the order that rows take; Studio saves the inputs last.
+var tableOrder = map[string]int{"addInputTable": 1, "addInputTree": 1, "addVarTable": 2, "addOutputTable": 3, "addOutputTree": 3}
+
 // schemas returns the schemas that do not follow from the rest, and the mapper's data. n is nil if it was not checked.
 func (c converter) schemas(syntax *grammar.Node, n *component.Node) (schemas, mapping []*grammar.Node) {
 	owner, data := syntax.Child("setComponentDefinition").Get("NAME"), syntax.Child("addMapperData")
@@ -99,7 +102,8 @@ func (c converter) expression(owner string, column *grammar.Node) []*grammar.Nod
 	if column.Text("EXPRESSION").IsBlank() {
 		return nil
 	}
-	return append([]*grammar.Node{c.verbatim(owner, column.Child("EXPRESSION"))}, kept(column, "OPERATOR", "JOIN")...)
+	trimmed := entry("EXPRESSION", strings.TrimSpace(column.Get("EXPRESSION")))
+	return append([]*grammar.Node{c.verbatim(owner, trimmed)}, kept(column, "OPERATOR", "JOIN")...)
 }
 
 func isEmptyVars(table *grammar.Node) bool {
@@ -132,5 +136,6 @@ func (c converter) mapperFunction(owner string, function *grammar.Node, merged m
 			add(c.verbatim(owner, child))
 		}
 	}
+	slices.SortStableFunc(converted.Children, func(a, b *grammar.Node) int { return tableOrder[a.Key] - tableOrder[b.Key] })
 	return converted
 }

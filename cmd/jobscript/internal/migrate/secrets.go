@@ -60,7 +60,8 @@ func (c converter) withoutSecrets(owner string, siblings *grammar.Node, setting 
 		after = c.vault.inJava(before, place)
 	}
 	if after != before {
-		c.lookups[before] = append(c.lookups[before], after)
+		key := strings.TrimSpace(before)
+		c.lookups[key] = append(c.lookups[key], strings.TrimSpace(after))
 	}
 	return after
 }

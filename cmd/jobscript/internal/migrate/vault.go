@@ -38,7 +38,8 @@ var (
 	notInName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^A-Z0-9]+`) })
 	// embedded finds, as its group 1 or 2, a password in an address or among connection properties.
 	embedded = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)://[^/:@\s"\\]+:([^/@\s"\\]+)@|(?:^"?|[?&;]|--)\w*(?:password|passwd|pwd|secret|token|api_?key)=([^&;\s"'\\?]+)`)
+		return regexp.MustCompile(`(?i)://[^/:@\s"\\]+:([^/@\s"\\]+)@|` +
+			`(?:^"?|[?&;]|--|(?:dbname|host|port|user)=\S+ +)\w*(?:password|passwd|pwd|secret|token|api_?key)=([^&;\s"'\\?[(*%<{][^&;\s"'\\]*)`)
 	})
 	// spelledOut finds a password that a note gives away.
 	spelledOut = sync.OnceValue(func() *regexp.Regexp {
@@ -112,9 +113,7 @@ func rewrite(text string, tokens []java.Token, replace func(token int) string) s
 
 // inJava replaces the passwords in addresses, and the literals that are assigned to a variable named as one.
 func (v *vault) inJava(text string, place secretPlace) string {
-	if !strings.Contains(text, `"`) {
-		return text
-	}
+	text = maskComments(text)
 	tokens := java.Tokens(text)
 	return rewrite(text, tokens, func(i int) string {
 		token := tokens[i].Text
@@ -134,6 +133,16 @@ func (v *vault) inJava(text string, place secretPlace) string {
 		}
 		return "(" + strings.Join(parts, " + ") + ")"
 	})
+}
+
+// maskComments hides the passwords in code that was commented out.
+func maskComments(text string) string {
+	for _, token := range slices.Backward(java.Tokens(text)) {
+		if comment := strings.TrimSuffix(strings.TrimSpace(token.Text), "*/"); token.Kind == java.CommentToken && !strings.Contains(comment, "*/") {
+			text = text[:token.Start] + spelledOut().ReplaceAllString(comment, "${1}(removed)") + text[token.Start+len(comment):]
+		}
+	}
+	return text
 }
 
 // nameGiven returns the name in name = "literal"; or put("name", "literal"), or "".

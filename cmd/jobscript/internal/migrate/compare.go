@@ -90,7 +90,7 @@ func contextFact(context, name string) string { return "context." + name + " in 
 func (f facts) addNode(n *component.Node) {
 	f.add("how "+n.Name+" runs", n.Traits, n.Timed, n.Catches, n.Open != nil)
 	for _, setting := range n.Spec.Settings {
-		if setting.Kind < component.TableSetting && !namesChild(&setting) {
+		if setting.Kind < component.TableSetting && !namesChild(&setting) && !setting.Secret { // a secret counts only if it is read
 			value := setting.Default
 			if entry := effective(n.Values, &setting); entry != nil {
 				value = entry.Value.Value
@@ -143,12 +143,12 @@ func (f facts) addMapping(about string, function *grammar.Node) {
 		switch {
 		case child.Key == "addColumn":
 			if expression := child.Text("EXPRESSION"); !expression.IsBlank() {
-				f.add(about+" "+function.Get("NAME")+"."+child.Get("NAME"), strings.TrimSpace(expression.Value))
+				f.add(about+"."+child.Get("NAME"), strings.TrimSpace(expression.Value))
 			}
 		case child.IsBlock:
-			f.addMapping(about, child)
+			f.addMapping(about+" "+child.Key+" "+child.Get("NAME"), child)
 		case function.Key != "addUiProperties" && !child.Value.IsBlank() && !slices.Contains(editorKeys, child.Key) && !isEmptyVars(function):
-			f.add(about+" "+function.Get("NAME")+" "+child.Key, child.Value.Value)
+			f.add(about+" "+child.Key, child.Value.Value)
 		}
 	}
 }

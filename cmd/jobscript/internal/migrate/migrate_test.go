@@ -71,7 +71,7 @@ addConnection { TYPE: "FLOW", NAME: "out", SOURCE: "map", TARGET: "log" }`
 		{`TRIM: "true"`, `TRIM: "false"`, "in.TRIM as read"},
 		{`LENGTH: 3`, `LENGTH: 4`, "the schema of in"},
 		{`"row1.a"`, `"null"`, "the Java of map"},
-		{`REJECT: true`, ``, "the mapping of map out REJECT"},
+		{`REJECT: true`, ``, "the mapping of map addOutputTable out REJECT"},
 		{`TARGET: "log"`, `TARGET: "log", ACTIVATE: "false"`, "the links into log"},
 	} {
 		found := new(migration).differences(&item{examined: check(script)}, check(strings.Replace(script, c.before, c.after, 1)))

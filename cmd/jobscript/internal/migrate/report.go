@@ -199,7 +199,7 @@ func (r *Report) callGraph() *graph.Graph {
 	g, indexes, byScript := &graph.Graph{Title: "Calls"}, map[*Job]int{}, r.byScript()
 	index := func(job *Job) int {
 		if _, added := indexes[job]; !added {
-			n := &graph.Node{Name: job.Name, Glyph: "Job", Anchor: job.Anchor}
+			n := &graph.Node{Name: job.Name, Glyph: job.Version, Anchor: job.Anchor}
 			if job.Status != Ready {
 				n.State = graph.Faulty
 			}

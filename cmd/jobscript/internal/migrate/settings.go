@@ -42,6 +42,8 @@ func (c converter) settings(name string, spec *component.Spec, values *grammar.N
 				settings = append(settings, c.value(name, values, nil, e))
 			}
 		case !c.isNeeded(values, setting, e):
+		case setting != nil && setting.Secret && len(c.reads[e.KeySpan]) == 0 && c.job.Node(name) != nil && c.job.Node(name).Open != nil:
+			// Another option switches this password off, so nobody should be asked for it.
 		case e.IsBlock && setting != nil && len(setting.Cells) > 0:
 			if table := c.table(name, setting, e); len(table.Children) > 0 || c.wasAsked(e, component.ReadPresence) || hasOtherNames(values, setting) {
 				settings = append(settings, table)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/jobscript/jobscript/grammar"
+	"github.com/jobscript/jobscript/grammar/source"
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
 	"github.com/jobscript/jobscript/interp/java/typed"
@@ -90,6 +91,9 @@ func (w nullWalk) require(e typed.Expr, wanted *lang.Type, known facts) facts {
 	w.reported[cellOf(column)] = true
 	name := column.Text()
 	d := w.found.Warnf(column.Span(), "null-deref", "%s may be null here", name)
+	if why.declared && w.Document.IsItem && typed.Bare(w.snippet.Expr) == column {
+		d.Severity = source.Hint // Studio makes every column nullable, and copying one to a column that is not says otherwise
+	}
 	if wanted.IsPrimitive() {
 		d.Message += ", where a primitive " + wanted.String() + " is needed"
 	}

@@ -15,6 +15,8 @@ import (
 type cause struct {
 	span   source.Span
 	reason string
+	// declared says that all that is known is that the schema allows null.
+	declared bool
 }
 
 // origins traces a column upstream to where it may become null. The trail ends, without a cause, at a component that
@@ -127,9 +129,9 @@ func (s site) causeOf(column *typed.Column, known facts) *cause {
 	matched := slices.ContainsFunc(known, func(c cell) bool { return c.row == column.Row })
 	if n.In[i].Kind == component.LookupLink && !matched && table != s.table && s.mayBeUnmatched(table) {
 		if isOn(table, "ISINNERJOIN") {
-			return &cause{s.table.Text("NAME").Span, s.table.Get("NAME") + " takes the rows that found no match in an inner join"}
+			return &cause{s.table.Text("NAME").Span, s.table.Get("NAME") + " takes the rows that found no match in an inner join", false}
 		}
-		return &cause{table.Text("NAME").Span, column.Row.Name + " is a left outer lookup, so its columns are null for a row without a match"}
+		return &cause{table.Text("NAME").Span, column.Row.Name + " is a left outer lookup, so its columns are null for a row without a match", false}
 	}
 	return s.arriving(n.In[i], name)
 }
@@ -185,7 +187,7 @@ func (o *origins) arriving(link *component.Link, name string) *cause {
 		case from.Spec.Nulls == component.NoNulls, from.Spec.Nulls == component.NoNullText && column.Type.Kind == lang.KindString:
 			return nil
 		}
-		return &cause{column.Span.Or(from.Span), name + " is a nullable column of " + from.Name}
+		return &cause{column.Span.Or(from.Span), name + " is a nullable column of " + from.Name, true}
 	})
 }
 

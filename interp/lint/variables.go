@@ -95,7 +95,7 @@ func unusedVariables(p *pass) {
 		for table := range n.Syntax.Child("addMapperData").All("addVarTable") {
 			for column := range table.All("addColumn") {
 				name, own := column.Text("NAME"), p.javaAt[column.Text("EXPRESSION").Span]
-				if (own == nil || own.Effects&^harmless == 0) && !mentions(n.Syntax, "."+name.Value) {
+				if own != nil && own.Effects&^harmless == 0 && !mentions(n.Syntax, "."+name.Value) {
 					p.found.Warnf(name.Span, "unused-variable", "nothing reads %s.%s", table.Get("NAME"), name.Value)
 				}
 			}

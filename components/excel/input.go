@@ -53,6 +53,7 @@ func input() *component.Spec {
 				"PASSWORD"), // it only opens an encrypted workbook, which is refused when it is met
 		}, separators.Settings()),
 		Outputs: []component.Connector{component.Flow, component.Reject},
+		Nulls:   component.NoNullText,
 		Traits:  component.Traits{Mode: component.Parallel, Forgets: true},
 		Globals: []component.Global{
 			{Name: "NB_LINE", Type: lang.IntegerClass.Type(), Doc: "The number of good rows read."},

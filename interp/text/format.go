@@ -89,6 +89,9 @@ func decimalFormatter(precision int) Formatter {
 				lang.Throw(lang.Arithmetic, "%v", err)
 			}
 		}
+		if unscaled, small := value.Small(); small && unscaled >= 0 && value.Scale() == 2 { // money
+			return append(lang.AppendInteger(dst, unscaled/100), '.', byte('0'+unscaled/10%10), byte('0'+unscaled%10))
+		}
 		return value.AppendPlain(dst)
 	}
 }

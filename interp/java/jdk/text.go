@@ -1,6 +1,7 @@
 package jdk
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -138,15 +139,16 @@ func ToLowerCase(env *lang.Env, s string) string { return changeCase(env, s, 'A'
 // changeCase changes the letters of the alphabet that starts at first to the other case.
 func changeCase(env *lang.Env, s string, first byte, locale *Locale) string {
 	dotted := locale != DefaultLocale && (locale.Language == "tr" || locale.Language == "az")
-	text := append(env.Text(), s...)
-	var seen byte
-	for i, c := range text {
-		if seen |= c; c-first < 26 {
-			text[i] = c ^ 0x20
-		}
+	text, seen := env.Text(), uint64(0)
+	// Eight letters at a time: in ASCII, each sum carries into a byte's top bit exactly when the byte is past a bound.
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	for at := 0; at < len(s); at += 8 {
+		word := lang.Word(s[at:min(at+8, len(s))])
+		letters := (word + ones*uint64(0x80-first)) &^ (word + ones*uint64(0x80-first-26)) & tops
+		text, seen = binary.LittleEndian.AppendUint64(text, word^letters>>2), seen|word
 	}
-	if seen < utf8.RuneSelf && !dotted {
-		return env.Keep(text)
+	if seen&tops == 0 && !dotted {
+		return env.Keep(text[:len(s)])
 	}
 	simple, caser := unicode.ToUpper, cases.Upper
 	if first == 'A' {

@@ -11,7 +11,7 @@ func (c *checker) expr(syntax *java.Expr) Expr {
 	at, depth := c.at(&syntax.Node), c.depth
 	c.descend(at)
 	tail := syntax.Tail
-	e := c.operations(c.unary(syntax.Head), &tail, 0)
+	e := c.operations(c.operand(syntax.Head, tail), &tail, 0)
 	switch {
 	case syntax.Then != nil:
 		e = c.conditional(c.assignable(e, lang.BooleanType), c.expr(syntax.Then), c.expr(syntax.Else), at)
@@ -40,11 +40,21 @@ func (c *checker) operations(left Expr, tail *[]*java.Operation, above int) Expr
 			left = c.instanceOf(left, c.typeOf(op.Type), at)
 			continue
 		}
-		right := c.operations(c.unary(op.Operand), tail, op.Precedence())
+		right := c.operations(c.operand(op.Operand, *tail), tail, op.Precedence())
 		at.End = right.Info().End
 		left = c.binary(op.Op, left, right, at)
 	}
 	return left
+}
+
+// operand lets a whole row be compared with null, which it never is: an unmatched lookup is a row of defaults.
+func (c *checker) operand(syntax *java.Unary, following []*java.Operation) Expr {
+	if len(following) > 0 && len(syntax.Tokens) == 1 && c.scope.Rows[syntax.Tokens[0].Value] != nil && c.variable(syntax.Tokens[0].Value) == nil {
+		if next := following[0]; (next.Op == "==" || next.Op == "!=") && c.at(&next.Operand.Node).Text() == "null" {
+			return &Const{Node{lang.ObjectType, c.at(&syntax.Node)}, syntax.Tokens[0].Value}
+		}
+	}
+	return c.unary(syntax)
 }
 
 func (c *checker) instanceOf(e Expr, t *lang.Type, at Range) Expr {

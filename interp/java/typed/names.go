@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/jobscript/jobscript/grammar/java"
+	"github.com/jobscript/jobscript/grammar/source"
 	"github.com/jobscript/jobscript/interp/java/lang"
 )
 
@@ -211,12 +212,16 @@ func (c *checker) unresolved(name string, at Range) abandon {
 	if i := slices.IndexFunc(parts, capitalised); i > 0 && slices.Contains(packages, parts[0]) {
 		return c.unknownClass(strings.Join(parts[:i+1], "."), at)
 	}
+	if parts[0] == "routines" && len(parts) > 1 {
+		return c.unknownClass(parts[1], at)
+	}
 	first := c.word(at.Start, parts[0])
 	known := slices.Concat(slices.Collect(maps.Keys(c.scope.Rows)), slices.Collect(maps.Keys(c.scope.Variables)), JobVariables())
 	for _, v := range c.locals {
 		known = append(known, v.Name)
 	}
-	if capitalised(parts[0]) && len(parts) == 1 && strings.HasPrefix(c.source.Text[at.End:], ".") {
+	// Before a method call, a name that is close to no variable is a routine, whatever its first letter.
+	if len(parts) == 1 && strings.HasPrefix(c.source.Text[at.End:], ".") && (capitalised(name) || source.Closest(name, known) == "") {
 		return c.unknownClass(parts[0], first)
 	}
 	d := c.report(first, "unresolved-name", "%s is not defined here", parts[0]).Suggest(parts[0], append(known, c.classNames()...))

@@ -80,6 +80,10 @@ func (in *input) start(p *part) error {
 			if err := in.nameFields(p, t.row(nil, rows-1), dynamic); err != nil {
 				return fmt.Errorf("%s:%d: %w", p.name, lines+int64(rows), err)
 			}
+		} else if skip == 0 {
+			if err := in.checkOrder(p, t.row(nil, rows-1)); err != nil {
+				return err
+			}
 		}
 		header := chunk[:t.starts[rows]]
 		p.cutter.pending, p.cutter.lines = slices.Concat(chunk[len(header):], p.cutter.pending), lines+countLines(header, &everyRow)
@@ -176,20 +180,37 @@ func (in *input) checkSeparators(p *part, t *tokens) error {
 			return err
 		}
 	}
-	columns := len(in.run.Node.Schema)
-	if columns < 2 || t.rows() == 0 || len(t.fields) > t.rows() || in.run.LikeTalend(policy.DroppedRows) {
+	columns, sample := len(in.run.Node.Schema), min(t.rows(), 20)
+	if columns < 2 || sample == 0 || in.run.LikeTalend(policy.DroppedRows) {
 		return nil
 	}
 	for _, other := range []string{",", ";", "\t", "|"} {
-		fits := other != in.dialect.Field
-		for _, line := range t.column(nil, 0, min(t.rows(), 20)) {
-			fits = fits && (line == "" || strings.Count(line, other) >= columns-1)
+		fits, unsplit := other != in.dialect.Field, 0
+		for row := range sample {
+			if line := t.text[t.starts[row]:t.starts[row+1]]; len(bytes.TrimSpace(line)) > 0 {
+				fits = fits && bytes.Count(line, []byte(other)) >= columns-1
+				unsplit += int(batch.Bit(t.width(row) == 1))
+			}
 		}
-		if fits && bytes.Contains(t.text, []byte(other)) {
+		if fits && 2*unsplit > sample {
 			return policy.Refuse(policy.DroppedRows, "the fields of %s are separated by %q, but FIELDSEPARATOR is %q", p.name, other, in.dialect.Field)
 		}
 	}
 	return nil
+}
+
+// checkOrder refuses a file whose header has the schema's names in another order, since fields are taken by position.
+func (in *input) checkOrder(p *part, header []string) error {
+	normal := func(names []string) []string {
+		return strings.Split(strings.ToLower(strings.Join(names, "\n")), "\n")
+	}
+	found, wanted := normal(header), normal(in.run.Node.Schema.Names())
+	if slices.Equal(found, wanted) || in.run.LikeTalend(policy.DroppedRows) ||
+		!slices.Equal(slices.Sorted(slices.Values(found)), slices.Sorted(slices.Values(wanted))) {
+		return nil
+	}
+	return policy.Refuse(policy.DroppedRows, "the header of %s has the columns in the order %s, but the schema has %s, and fields are read by position",
+		p.name, strings.Join(header, ", "), strings.Join(in.run.Node.Schema.Names(), ", "))
 }
 
 func (in *input) End() error {

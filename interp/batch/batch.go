@@ -60,24 +60,46 @@ func (b *Batch) Gather(from *Batch, rows []int32) {
 
 // Slice returns rows lo to hi as a batch that shares b's memory.
 func (b *Batch) Slice(lo, hi int) *Batch {
-	return &Batch{Cols: sliceAll(b.Cols, lo, hi), Origin: b.Origin[lo:hi:hi]}
+	view := &Batch{}
+	view.View(b, lo, hi)
+	return view
 }
 
-func sliceAll(vectors []*Vector, lo, hi int) []*Vector {
-	views := make([]*Vector, len(vectors))
+// View is Slice into a batch that is only ever used for that, which spares the allocations.
+func (b *Batch) View(of *Batch, lo, hi int) {
+	b.Cols, b.Origin = viewAll(b.Cols, of.Cols, lo, hi), of.Origin[lo:hi:hi]
+}
+
+func viewAll(views, vectors []*Vector, lo, hi int) []*Vector {
+	for len(views) < len(vectors) {
+		views = append(views, &Vector{})
+	}
 	for i, v := range vectors {
-		views[i] = &Vector{}
 		views[i].View(v, lo, hi)
 	}
-	return views
+	return views[:len(vectors)]
 }
 
 // View makes v rows lo to hi of another vector, sharing its memory.
 func (v *Vector) View(of *Vector, lo, hi int) {
-	*v = Vector{
-		Type: of.Type, Storage: of.Storage, Null: slice(of.Null, lo, hi), Layout: of.Layout, Fields: sliceAll(of.Fields, lo, hi),
-		Ints: slice(of.Ints, lo, hi), Floats: slice(of.Floats, lo, hi), Strings: slice(of.Strings, lo, hi),
-		Dates: slice(of.Dates, lo, hi), Decimals: slice(of.Decimals, lo, hi), Objects: slice(of.Objects, lo, hi),
+	if v.Type != of.Type {
+		*v = Vector{Type: of.Type, Storage: of.Storage}
+	}
+	switch v.Null = slice(of.Null, lo, hi); v.Storage {
+	case InInts:
+		v.Ints = slice(of.Ints, lo, hi)
+	case InFloats:
+		v.Floats = slice(of.Floats, lo, hi)
+	case InStrings:
+		v.Strings = slice(of.Strings, lo, hi)
+	case InDates:
+		v.Dates = slice(of.Dates, lo, hi)
+	case InDecimals:
+		v.Decimals = slice(of.Decimals, lo, hi)
+	case InObjects:
+		v.Objects = slice(of.Objects, lo, hi)
+	case InFields:
+		v.Layout, v.Fields = of.Layout, viewAll(v.Fields, of.Fields, lo, hi)
 	}
 }
 

@@ -62,6 +62,7 @@ func (l *lane) Sender(links []*component.Link, iterate bool) func(*batch.Batch) 
 	}
 	ports = append(ports, iterations...)
 	l.ports = append(l.ports, ports...)
+	var part batch.Batch
 	return func(b *batch.Batch) {
 		t := l.turn
 		if b.Len() <= t.batchRows {
@@ -71,7 +72,8 @@ func (l *lane) Sender(links []*component.Link, iterate bool) func(*batch.Batch) 
 		last := t.lastBatch
 		for lo := 0; lo < b.Len() && !l.Stopped(); lo += t.batchRows {
 			t.lastBatch = last && lo+t.batchRows >= b.Len()
-			l.send(b.Slice(lo, min(lo+t.batchRows, b.Len())), ports, iterate)
+			part.View(b, lo, min(lo+t.batchRows, b.Len()))
+			l.send(&part, ports, iterate)
 		}
 	}
 }

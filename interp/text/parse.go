@@ -265,6 +265,8 @@ func (b *BadValue) advice() string {
 	switch {
 	case strings.EqualFold(trimmed, b.Column.Name):
 		return "; this looks like the header, so raise HEADER"
+	case trimmed == "":
+		return "; it holds only spaces, so trim the field"
 	case trimmed != b.Text:
 		return "; trim the field to drop the spaces"
 	case strings.Contains(b.Text, ",") && strings.Trim(b.Text, "+-0123456789,. ") == "":

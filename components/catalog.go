@@ -16,6 +16,7 @@ import (
 	"github.com/jobscript/jobscript/components/logs"
 	"github.com/jobscript/jobscript/components/mapper"
 	"github.com/jobscript/jobscript/components/memory"
+	"github.com/jobscript/jobscript/components/network"
 	"github.com/jobscript/jobscript/components/s3"
 	"github.com/jobscript/jobscript/components/textfile"
 	"github.com/jobscript/jobscript/components/transform"
@@ -38,6 +39,7 @@ func All() component.Catalog {
 	catalog.Add("CouchDB and Cloudant", couchdb.Specs()...)
 	catalog.Add("CrateDB", cratedb.Specs()...)
 	catalog.Add("S3", s3.Specs()...)
+	catalog.Add("HTTP, mail and FTP", network.Specs()...)
 	catalog.Add("Java", code.Specs()...)
 	catalog.Add("Control", control.Specs()...)
 	catalog.Add("Logs and errors", logs.Specs()...)

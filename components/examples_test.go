@@ -36,14 +36,18 @@ func runExample(t *testing.T, spec *component.Spec, catalog component.Catalog) {
 			t.Fatal(err)
 		}
 	}
-	job := interp.Check(&source.File{Name: "example.job", Text: example.Script}, interp.Options{Catalog: catalog})
+	file := &source.File{Name: "example.job", Text: example.Script}
+	job := interp.Check(file, interp.Options{Catalog: catalog})
 	for _, d := range job.Diagnostics {
 		if d.Severity != source.Hint {
 			t.Error(d)
 		}
 	}
-	if t.Failed() || example.Needs != "" {
+	if t.Failed() {
 		return
+	}
+	if example.Needs != "" {
+		job = interp.Check(file, interp.Options{Catalog: catalog, Set: overrides(job, serve(t, spec))})
 	}
 	var stdout, stderr strings.Builder
 	result, err := job.Run(t.Context(), interp.RunOptions{Stdout: &stdout, Stderr: &stderr})

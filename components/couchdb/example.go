@@ -33,7 +33,7 @@ func outputExample() component.Example {
 }
 
 func cloudantExample() component.Example {
-	const account = `URL: "\"https://example.cloudant.com\"", API_KEY: "System.getenv(\"CLOUDANT_APIKEY\")"`
+	const account = `URL: "System.getenv(\"CLOUDANT_URL\")", USERNAME: "\"etl\"", PASSWORD: "System.getenv(\"CLOUDANT_PASSWORD\")"`
 	return component.Example{
 		Script: example.Script(
 			example.Step{Type: "tCloudantInput", Settings: account + `, DATABASES: "\"north, south\""`, Columns: "fields:Dynamic"},

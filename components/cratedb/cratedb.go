@@ -36,7 +36,7 @@ func queryExample() component.Example {
 		Script: example.Script(
 			example.Step{Type: "tCrateDBConnection", Settings: `HOST: "\"localhost\""`, Link: "SUBJOB_OK"},
 			example.Step{Type: "tCrateDBRow", Settings: shared + `, QUERY: "\"REFRESH TABLE doc.parts\""`, Link: "SUBJOB_OK"},
-			example.Step{Type: "tCrateDBInput", Settings: shared + `, QUERY: "\"SELECT name FROM doc.parts ORDER BY name\""`, Columns: "name"},
+			example.Step{Type: "tCrateDBInput", Settings: shared + `, QUERY: "\"SELECT name FROM doc.parts ORDER BY 1\""`, Columns: "name"},
 			example.Step{Type: "tLogRow", Link: "COMPONENT_OK"},
 			example.Step{Type: "tCrateDBClose", Settings: shared}),
 		Prints: "bolt\nnut\n",

@@ -34,7 +34,7 @@ func bulkExecSpec() *component.Spec {
 		Doc: "Loads a file into a table with PostgreSQL's COPY or MySQL's LOAD DATA. " +
 			"A bad row fails the whole load in PostgreSQL; MySQL's warnings are reported as lost data.",
 		Settings: bulkLoadSettings(), Globals: changeGlobals[:1], Traits: component.Traits{Effects: external},
-		Example: needsPostgres(then("tDBBulkExec", exampleLoad, "id:Integer! name")),
+		Example: loadExample(),
 		Check: func(n *component.Node) component.Opener {
 			p := checkBulkLoad(n)
 			if i := n.Schema.Dynamic(); i >= 0 {

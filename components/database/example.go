@@ -33,3 +33,17 @@ func prints(text string, steps ...example.Step) component.Example {
 func needsPostgres(steps ...example.Step) component.Example {
 	return component.Example{Script: example.Script(steps...), Needs: "PostgreSQL"}
 }
+
+func loadExample() component.Example {
+	e := needsPostgres(then("tDBBulkExec", exampleLoad, "id:Integer! name"))
+	e.Files = map[string]string{"parts.csv": "1;bolt\n"}
+	return e
+}
+
+func procedureExample() component.Example {
+	e := needsPostgres(example.Step{
+		Type: "tDBSP", Settings: onPostgres + `SP_NAME: "\"pi\"", IS_FUNCTION: "true", RETURN: "pi"`, Columns: "pi:Double",
+	}, example.Log)
+	e.Prints = "3.141592653589793\n"
+	return e
+}

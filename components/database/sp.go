@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jobscript/jobscript/components/internal/example"
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
@@ -26,9 +25,7 @@ func procedureSpec() *component.Spec {
 			component.Inert("RETURN_BDTYPE"), noEncoding,
 		}),
 		Input: component.MaybeRows, Outputs: []component.Connector{component.Flow}, Traits: component.Traits{Effects: external},
-		Example: needsPostgres(example.Step{
-			Type: "tDBSP", Settings: onPostgres + `SP_NAME: "\"version\"", IS_FUNCTION: "true", RETURN: "version"`, Columns: "version",
-		}, example.Log),
+		Example: procedureExample(),
 		Check: checkProcedure,
 	})
 }

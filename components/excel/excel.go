@@ -34,7 +34,7 @@ func roundTrip() component.Example {
 	const file, columns = `FILENAME: "\"stock.xlsx\""`, "part qty:Integer"
 	return component.Example{
 		Script: example.Script(example.Rows(columns, "bolt;4", "=nut;12"),
-			example.Step{Type: "tFileOutputExcel", Settings: file + `, SHEETNAME: "\"Stock\""`, Link: "COMPONENT_OK"},
+			example.Step{Type: "tFileOutputExcel", Settings: file + `, SHEETNAME: "\"Stock\"", INCLUDEHEADER: "true"`, Link: "COMPONENT_OK"},
 			example.Step{Type: "tFileInputExcel", Settings: file + `, HEADER: "1"`, Columns: columns}, example.Log),
 		Prints: "bolt|4\n=nut|12\n",
 	}

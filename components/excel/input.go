@@ -26,7 +26,7 @@ func input() *component.Spec {
 			"An error value such as #N/A is reported. A Dynamic column must be the last; its fields are Strings, named by the last header row.",
 		Settings: slices.Concat([]component.Setting{
 			component.Path("FILENAME", "The workbook."),
-			component.Flag("ALL_SHEETS", true, "Reads every sheet. If it is left out and SHEETLIST has rows, it is off."),
+			component.Flag("ALL_SHEETS", false, "Reads every sheet. If both it and SHEETLIST are left out, it is on."),
 			component.Table("SHEETLIST", "The sheets to read, in order.",
 				component.Java("SHEETNAME", "", "A name, or a position from 0.").Needed(),
 				component.Flag("USE_REGEX", false, "Takes the name as a regular expression.")),
@@ -93,7 +93,7 @@ func checkInput(n *component.Node) *inputSettings {
 	if in.phonetic = in.events && n.Flag("INCLUDE_PHONETICRUNS"); !in.events {
 		in.footer, in.last, in.eachSheet = n.Int("FOOTER"), n.Int("LAST_COLUMN"), n.Flag("AFFECT_EACH_SHEET")
 	}
-	if !n.Flag("ALL_SHEETS") || !n.Given("ALL_SHEETS") {
+	if !n.Flag("ALL_SHEETS") {
 		for _, row := range n.Table("SHEETLIST") {
 			choice := sheetChoice{name: row.Object("SHEETNAME", nil)}
 			if row.Flag("USE_REGEX") {
@@ -144,12 +144,15 @@ func (w *reader) load() (book *sheet.Book, legacy bool, err error) {
 
 // choose returns the sheets to read. As in Talend, a name that matches none is passed over if another does.
 func (w *reader) choose(all []sheet.Sheet) (chosen []sheet.Sheet, err error) {
-	if len(w.choices) == 0 {
-		return all, nil
-	}
 	var names, missing []string
 	for _, s := range all {
 		names = append(names, fmt.Sprintf("%q", s.Name))
+	}
+	if len(w.choices) == 0 {
+		if len(all) > 1 && !w.run.Node.Given("ALL_SHEETS") {
+			w.run.Noticef("the sheets %s of %s are read one after the other: choose with SHEETLIST, or set ALL_SHEETS", strings.Join(names, ", "), w.name)
+		}
+		return all, nil
 	}
 	for _, choice := range w.choices {
 		wanted, pattern, before := choice.name.Get(w.run), choice.pattern.Get(w.run), len(chosen)

@@ -32,9 +32,9 @@ func output() *component.Spec {
 			"The workbook is written when the rows have ended, so a failure leaves the previous one as it was.",
 		Settings: slices.Concat([]component.Setting{
 			component.Path("FILENAME", "The workbook."),
-			component.Flag("VERSION_2007", true, "Writes .xlsx instead of .xls, whatever the file's name. If it is left out, a name that ends in .xls turns it off."),
+			component.Flag("VERSION_2007", false, "Writes .xlsx instead of .xls, whatever the file's name. If it is left out, a name that ends in .xlsx or .xlsm turns it on."),
 			component.String("SHEETNAME", `"Sheet1"`, "The sheet.").Needed(),
-			component.Flag("INCLUDEHEADER", true, "Starts with the column names, unless the rows go below others."),
+			component.Flag("INCLUDEHEADER", false, "Starts with the column names, unless the rows go below others."),
 			component.Flag("APPEND_FILE", false, "Keeps the workbook's other sheets. A sheet that is replaced keeps its position."),
 			component.Flag("APPEND_SHEET", false, "With APPEND_FILE, also keeps the sheet's own cells, and adds the rows below them."),
 			component.Flag("FIRST_CELL_Y_ABSOLUTE", false, "Starts at FIRST_CELL_X and FIRST_CELL_Y, over whatever is there."),
@@ -88,7 +88,7 @@ func checkOutput(n *component.Node) component.Opener {
 			return nil, errors.New("FIRST_CELL_X and FIRST_CELL_Y count from 0")
 		}
 		if byExtension {
-			w.legacy = strings.EqualFold(filepath.Ext(w.path), ".xls")
+			w.legacy = !slices.Contains([]string{".xlsx", ".xlsm"}, strings.ToLower(filepath.Ext(w.path)))
 		}
 		w.space = spill.Open(r.Context(), r.Limits())
 		w.rows = w.space.NewFile().NewLog()

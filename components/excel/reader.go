@@ -24,6 +24,7 @@ type reader struct {
 	rejects *component.Rejects
 
 	good, seen int
+	metEmpty   bool
 }
 
 const rowBits = 20
@@ -121,6 +122,9 @@ func (w *reader) emit(origin int64, cells []sheet.Cell) (more bool, err error) {
 	}
 	if lost := w.decoder.lost; lost != nil {
 		w.run.Drop(origin, component.LostPart{Err: lost})
+	} else if empty && !w.metEmpty {
+		w.metEmpty = true
+		w.run.Noticef("%s is empty; as in Talend, such a row goes on as nulls, unless STOPREAD_ON_EMPTYROW or a filter stops it", w.Locate(origin))
 	}
 	return w.out.Emit(), nil
 }

@@ -159,7 +159,7 @@ type Example struct {
 	Prints string
 	// ExitCode is what the job exits with.
 	ExitCode int
-	// Needs names a server without which the example is only checked, not run.
+	// Needs names the server that it talks to.
 	Needs string
 }
 

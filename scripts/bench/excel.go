@@ -4,7 +4,7 @@ package main
 func init() {
 	rows := orders("sheet.csv", "id;customer;product;day;qty;price\n", "%d;C%06d;%s;%s;%d;%d.%02d\n", "", "", 500_000)
 	write := func(file string) string {
-		return input("in", rows.file, orderColumns) + component("tFileOutputExcel", "output", `FILENAME: "\"`+file+`\""`) + link("row1", "in", "output")
+		return input("in", rows.file, orderColumns) + component("tFileOutputExcel", "output", `FILENAME: "\"`+file+`\"", VERSION_2007: "true", INCLUDEHEADER: "true"`) + link("row1", "in", "output")
 	}
 	workloads = append(workloads, workload{
 		name: "xlsx-write", inputs: []dataset{rows}, job: write("out"),

@@ -45,9 +45,9 @@ func serve(t *testing.T, spec *component.Spec) settings {
 	case needs == "PostgreSQL":
 		return servePostgres(t)
 	case needs == "CouchDB" || needs == "Cloudant":
-		return serveCouchDB(t)
+		return serveCouchDB(t, needs == "Cloudant")
 	case needs == "CrateDB":
-		return serveCrateDB(t)
+		return serveCrateDB(t, spec.Setting("HTTP_ENDPOINT") != nil)
 	case needs == "S3":
 		return serveS3(t)
 	}
@@ -103,7 +103,7 @@ func post(t *testing.T, method, address, body string) {
 }
 
 // serveCouchDB also stands for Cloudant, which has the same protocol.
-func serveCouchDB(t *testing.T) settings {
+func serveCouchDB(t *testing.T, copies bool) settings {
 	server, err := url.Parse(storetest.Server(t, "COUCHDB"))
 	must(t, err)
 	source, password := freshName(), storetest.Server(t, "COUCHDB_PASSWORD")
@@ -111,7 +111,7 @@ func serveCouchDB(t *testing.T) settings {
 	post(t, http.MethodPost, server.String()+"/"+source+"/_bulk_docs", `{"docs":[{"size":"M4","stock":4},{"size":"M4","stock":9}]}`)
 	t.Setenv("CLOUDANT_URL", "http://"+server.Host)
 	database := source
-	if strings.Contains(t.Name(), "Cloudant") {
+	if copies {
 		database = freshName()
 	}
 	return settings{
@@ -120,7 +120,7 @@ func serveCouchDB(t *testing.T) settings {
 	}
 }
 
-func serveCrateDB(t *testing.T) settings {
+func serveCrateDB(t *testing.T, overHTTP bool) settings {
 	server, err := cratedbtest.Start(cratedbtest.Quirks{})
 	must(t, err)
 	t.Cleanup(server.Close)
@@ -129,10 +129,10 @@ func serveCrateDB(t *testing.T) settings {
 	for _, name := range []string{"nut", "bolt"} {
 		post(t, http.MethodPost, endpoint, `{"stmt":"INSERT INTO doc.parts (name) VALUES ('`+name+`')"}`)
 	}
-	return settings{
-		"HOST": `"127.0.0.1"`, "PORT": strconv.Itoa(server.Port), "HTTP_ENDPOINT": strconv.Quote(endpoint),
-		"USER": strconv.Quote(cratedbtest.User), "PASS": strconv.Quote(cratedbtest.Password),
+	if overHTTP {
+		return settings{"HTTP_ENDPOINT": strconv.Quote(endpoint)}
 	}
+	return settings{"HOST": `"127.0.0.1"`, "PORT": strconv.Itoa(server.Port), "USER": strconv.Quote(cratedbtest.User), "PASS": strconv.Quote(cratedbtest.Password)}
 }
 
 func serveS3(t *testing.T) settings {

@@ -31,11 +31,14 @@ type deferred struct {
 
 // deferredSource is the main flow or a lookup, with the rows of it that the pending output rows came from.
 type deferredSource struct {
-	row     *typed.Row
-	from    *batch.Cursor
-	columns []int
-	rows    [window]int32
-	dense   *batch.Cursor
+	row         *typed.Row
+	from        *batch.Cursor
+	columns     []int
+	rows        [window]int32
+	consecutive bool
+	// dense shows those rows, from gathered unless they are consecutive.
+	dense    *batch.Cursor
+	gathered []*batch.Vector
 }
 
 func (p *mapper) canDefer(value *typed.Unit) bool {
@@ -48,27 +51,27 @@ func (p *mapper) canDefer(value *typed.Unit) bool {
 	})
 }
 
-func (p *mapper) deferTo(out *output, value *typed.Unit, column int) {
-	if out.deferred == nil {
-		d := &deferred{}
-		d.machine = &closure.Machine{Env: p.lane.Env, Cursor: func(row *typed.Row) *batch.Cursor { return d.source(p, row).dense }}
-		out.deferred = d
-	}
-	d := out.deferred
+func newDeferred(p *mapper) *deferred {
+	d := &deferred{}
+	d.machine = &closure.Machine{Env: p.lane.Env, Cursor: func(row *typed.Row) *batch.Cursor { return d.source(p, row).dense }}
+	return d
+}
+
+func (d *deferred) add(p *mapper, value *typed.Unit, to *batch.Vector) {
 	for _, read := range value.Columns {
 		if source := d.source(p, read.Row); !slices.Contains(source.columns, read.Index) {
 			source.columns = append(source.columns, read.Index)
 		}
 	}
 	store := d.machine.Lift(value, &d.row)
-	d.stores = append(d.stores, func(offset, n int) { store(out.own[column], offset, n) })
+	d.stores = append(d.stores, func(offset, n int) { store(to, offset, n) })
 }
 
 func (d *deferred) source(p *mapper, row *typed.Row) *deferredSource {
 	i := slices.IndexFunc(d.sources, func(s *deferredSource) bool { return s.row == row })
 	if i < 0 {
 		dense := &batch.Cursor{Cols: batch.New(row.Schema).Cols, Row: &d.row}
-		i, d.sources = len(d.sources), append(d.sources, &deferredSource{row: row, from: p.lane.Java.Cursor(row), dense: dense})
+		i, d.sources = len(d.sources), append(d.sources, &deferredSource{row: row, from: p.lane.Java.Cursor(row), dense: dense, gathered: batch.New(row.Schema).Cols})
 	}
 	return d.sources[i]
 }
@@ -88,8 +91,14 @@ func (d *deferred) settle(end int) {
 		return
 	}
 	for _, source := range d.sources {
+		first := int(source.rows[0])
 		for _, column := range source.columns {
-			source.dense.Cols[column].Gather(source.from.Cols[column], source.rows[:n])
+			if source.consecutive {
+				source.dense.Cols[column].View(source.from.Cols[column], first, first+n)
+			} else {
+				source.gathered[column].Gather(source.from.Cols[column], source.rows[:n])
+				source.dense.Cols[column].View(source.gathered[column], 0, n)
+			}
 		}
 	}
 	for _, store := range d.stores {
@@ -105,7 +114,11 @@ func (p *mapper) speculate() bool {
 		return false
 	}
 	p.speculating = true
-	thrown := lang.Try(p.mapWindows)
+	attempt := p.mapWindows
+	if p.straight != nil {
+		attempt = p.straight.mapWindows
+	}
+	thrown := lang.Try(attempt)
 	p.speculating = false
 	for _, out := range p.outputs {
 		if out.complete = out.rows; thrown != nil {

@@ -40,8 +40,11 @@ func (o *output) flush(in *batch.Batch) {
 		return
 	}
 	everyRowOnce := len(rows) == in.Len()
-	for i := 0; everyRowOnce && i < len(rows); i++ {
-		everyRowOnce = int(rows[i]) == i
+	for i, row := range rows {
+		if int(row) != i {
+			everyRowOnce = false
+			break
+		}
 	}
 	o.sending.Origin, o.sending.Cols = batch.Gathered(o.sending.Origin, in.Origin, rows), append(o.sending.Cols[:0], o.own...)
 	for i, v := range o.own {
@@ -77,7 +80,10 @@ func (p *mapper) newTableWriter(table *outputTable, out *output, alone bool) *ta
 			out.copies[i] = from
 		} else if alone && p.canDefer(value) {
 			w.deferrable = append(w.deferrable, compileValue(l, value, cursor, i))
-			p.deferTo(out, value, i)
+			if out.deferred == nil {
+				out.deferred = newDeferred(p)
+			}
+			out.deferred.add(p, value, out.own[i])
 		} else {
 			w.stores = append(w.stores, compileValue(l, value, cursor, i))
 		}

@@ -48,6 +48,7 @@ type mapper struct {
 
 	// mayDefer says that nobody could tell if expressions ran in another order, or twice.
 	mayDefer, speculating bool
+	straight              *straight
 
 	in       *batch.Batch
 	row      int
@@ -91,6 +92,7 @@ func (m *mapping) newMapper(r *component.Run, l *component.Lane, tables []*join.
 	if m.errorTable != nil {
 		p.onError = writer(m.errorTable)
 	}
+	p.straight = newStraight(m, p)
 	return p
 }
 

@@ -1,8 +1,10 @@
 package lang
 
 import (
+	"bytes"
 	"reflect"
 	"slices"
+	"unsafe"
 )
 
 // Lifted is an expression that is computed for many rows at once, a function at a time. That saves most of the calls
@@ -39,6 +41,11 @@ type EachRow struct {
 
 func (e EachRow) byRow() (func(int), *int, Code) { return func(int) {}, e.Row, e.Code }
 
+// FirstNull returns the index of the first true, or -1.
+func FirstNull(null []bool) int {
+	return bytes.IndexByte(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(null))), len(null)), 1)
+}
+
 func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // Each adapts l to give values of the Go type T, as [As] does for Code.
@@ -52,7 +59,7 @@ func Each[T any](l Lifted) func(n int) []T {
 	if exact, ok := l.(Values[T]); ok {
 		return func(n int) []T {
 			values, null := exact(n)
-			if null != nil && slices.Contains(null[:n], true) {
+			if null != nil && FirstNull(null[:n]) >= 0 {
 				ThrowNull()
 			}
 			return values[:n]

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/jobscript/jobscript/interp/java/decimal"
 	"github.com/jobscript/jobscript/interp/java/jdk"
@@ -14,44 +15,56 @@ func init() { lang.Declare("routines.Numeric").Define(defineNumeric) }
 
 // sequences holds the named counters of a process.
 type sequences struct {
-	mu     sync.Mutex
-	values map[string]*int32
+	mu         sync.Mutex
+	values     map[string]*atomic.Int32
+	generation atomic.Int64
 }
 
-func (s *sequences) next(name string, start, step int32) int32 {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	value := s.values[name]
-	if value == nil {
-		s.store(name, start)
-		return start
+// site returns Numeric.sequence for one call site, which remembers its last sequence until any is reset or removed.
+func (s *sequences) site() func(name string, start, step int32) int32 {
+	var last *atomic.Int32
+	var lastName string
+	var generation int64
+	return func(name string, start, step int32) int32 {
+		if last != nil && name == lastName && generation == s.generation.Load() {
+			return last.Add(step)
+		}
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.values[name] == nil {
+			s.store(name, start-step)
+		}
+		last, lastName, generation = s.values[name], strings.Clone(name), s.generation.Load()
+		return last.Add(step)
 	}
-	*value += step
-	return *value
 }
 
 func (s *sequences) store(name string, value int32) {
 	if s.values == nil {
-		s.values = map[string]*int32{}
+		s.values = map[string]*atomic.Int32{}
 	}
-	s.values[strings.Clone(name)] = new(value)
+	counter := &atomic.Int32{}
+	counter.Store(value)
+	s.values[strings.Clone(name)] = counter
 }
 
 func defineNumeric(m *lang.Members) {
 	m.Static("Integer sequence(String name, int start, int step)", lang.Site3(func(env *lang.Env) func(string, int32, int32) int32 {
-		return lang.Static[sequences](env.Process).next
+		return lang.Static[sequences](env.Process).site()
 	})).With(lang.WritesShared).Describe("Returns start on the first call with a name, and adds step on each later one.")
 	m.Static("void resetSequence(String name, int value)", lang.Do2(func(env *lang.Env, name string, value int32) {
 		s := lang.Static[sequences](env.Process)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.store(name, value)
+		s.generation.Add(1)
 	})).With(lang.WritesShared).Describe("Sets a sequence's last value, so that the next is value plus the step.")
 	m.Static("void removeSequence(String name)", lang.Do1(func(env *lang.Env, name string) {
 		s := lang.Static[sequences](env.Process)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		delete(s.values, name)
+		s.generation.Add(1)
 	})).With(lang.WritesShared).Describe("Forgets a sequence, so that it starts again.")
 	m.Static("Integer random(Integer min, Integer max)", lang.Fn2(func(least, most int32) int32 {
 		if most < least {

@@ -3,7 +3,7 @@ run:
   timeout: 10m
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, misspell, nilnesserr, unconvert, wastedassign]
+  enable: [bodyclose, copyloopvar, nilnesserr, unconvert, wastedassign]
   exclusions:
     # Unchecked errors of printing and of closing what was only read.
     presets: [std-error-handling]

@@ -8,11 +8,12 @@ var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasPOPCNT
 func findMarksAVX2(out *int32, text *byte, blocks int, base int32, set *markSet) int
 
 func findMarks(out []int32, text []byte, base int32, set markSet) int {
-	n, whole := 0, len(text)&^63
+	whole := len(text) &^ 63
 	if !hasAVX2 || whole == 0 {
 		return findMarksPortable(out, text, base, set)
 	}
-	if n = findMarksAVX2(&out[0], &text[0], whole/64, base, &set); whole < len(text) {
+	n := findMarksAVX2(&out[0], &text[0], whole/64, base, &set)
+	if whole < len(text) {
 		n += findMarksPortable(out[n:], text[whole:], base+int32(whole), set)
 	}
 	return n

@@ -122,9 +122,9 @@ func (w *watch) loop(present []string, limit int, pause time.Duration, once bool
 		if look > 0 {
 			w.sleep(pause)
 		}
-		event, name := "PRESENT_FILE", ""
+		var event, name string
 		if look < len(present) {
-			name = present[look]
+			event, name = "PRESENT_FILE", present[look]
 		} else {
 			event, name = w.look()
 		}

@@ -142,7 +142,7 @@ func (r *rule) compile(l *component.Lane) func(lang.Opt[string]) lang.Opt[string
 			lastSearch = strings.Clone(search.V)
 			pattern = r.pattern(lastSearch)
 		}
-		matched := false
+		var matched bool
 		switch {
 		case !search.Valid || !value.Valid:
 			matched = search.Valid == value.Valid

@@ -92,7 +92,8 @@ func (f *fileSource) begin() error {
 	// Talend sends no row of a document that goes wrong later on, so a long file is read twice to match it.
 	if file, ok := f.input.(*infile.File); ok && f.carriesOn() && file.Size() > chunkBytes {
 		var nodes arena
-		for next, more, err := f.fromStart(), true, error(nil); more; nodes.reset() {
+		for next, more := f.fromStart(), true; more; nodes.reset() {
+			var err error
 			if _, more, err = next(nil, &nodes); err != nil {
 				return err
 			}

@@ -2,8 +2,6 @@ package delimited
 
 import (
 	"bytes"
-	"encoding/binary"
-	"slices"
 	"strings"
 
 	"github.com/jobscript/jobscript/interp/batch"
@@ -33,102 +31,108 @@ type RowWriter struct {
 	// Columns are those of the last batch, a Dynamic column as its fields.
 	Columns batch.Schema
 
-	schema batch.Schema
-	cells  []cell
+	schema    batch.Schema
+	quote     string
+	cells     []cell
+	joiner    lang.Joiner
+	unescaped []byte
 }
 
-// cell is a column, with what its loop needs at hand.
+// cell is a column on its way to text.
 type cell struct {
-	strings []string // the values, if they are ready as text
-	digits  []byte   // behind strings, for a column of small numbers
-	texts   []string
-	null    []bool
-	vector  *batch.Vector
-	format  text.Formatter
-	after   affix
-}
-
-// affix is the text between two values. Most fit a word, and are written as one.
-type affix struct {
-	text string
-	word uint64
-}
-
-func newAffix(text string) affix {
-	var word [8]byte
-	copy(word[:], text)
-	return affix{text, binary.LittleEndian.Uint64(word[:])}
+	format text.Formatter
+	after  string
+	values []string
+	// The rest is the memory of values that are not Strings.
+	texts    []string
+	spelled  []byte
+	integers []lang.SpelledInteger
 }
 
 // NewRowWriter returns a writer for batches of a schema.
 func NewRowWriter(f *Format, schema batch.Schema) *RowWriter {
-	return &RowWriter{Format: f, schema: schema}
+	return &RowWriter{Format: f, schema: schema, quote: strings.Trim(string([]byte{f.Quote}), "\x00")}
 }
 
-// Load points the writer at a batch.
-func (w *RowWriter) Load(in *batch.Batch) {
+// Append appends the rows of a batch, and sets ends to the length of the text after each.
+func (w *RowWriter) Append(lines []byte, in *batch.Batch, ends []int) []byte {
+	w.load(in)
+	if w.joiner.Reset(in.Len()); len(w.cells) == 0 {
+		w.joiner.Add(nil, w.Row)
+		return w.joiner.Append(lines, ends)
+	}
+	if w.Quote != 0 {
+		w.joiner.Add(nil, w.quote)
+	}
+	for i := range w.cells {
+		w.joiner.Add(w.cells[i].values, w.cells[i].after)
+	}
+	start := len(lines)
+	if lines = w.joiner.Append(lines, ends); w.Quote != 0 && w.needEscapes(lines[start:], len(ends)) {
+		return w.escape(lines, start, ends)
+	}
+	return lines
+}
+
+func (w *RowWriter) load(in *batch.Batch) {
 	columns, vectors := batch.Flatten(w.schema, in)
 	if w.cells == nil || !columns.Matches(w.Columns) {
 		w.Columns, w.cells = columns, make([]cell, len(columns))
-		quote := strings.Trim(string([]byte{w.Quote}), "\x00")
 		for i := range columns {
-			w.cells[i].format, w.cells[i].after = text.NewFormatter(&columns[i], w.Text), newAffix(quote+w.Field+quote)
+			w.cells[i].format, w.cells[i].after = text.NewFormatter(&columns[i], w.Text), w.quote+w.Field+w.quote
 			if i == len(columns)-1 {
-				w.cells[i].after = newAffix(quote + w.Row)
+				w.cells[i].after = w.quote + w.Row
 			}
 		}
 	}
 	for i, v := range vectors {
-		c := &w.cells[i]
-		c.vector, c.null, c.strings = v, v.Null, v.Strings
-		if kind := v.Type.Kind; (kind == lang.KindInt || kind == lang.KindLong) && w.Text.Thousands == "" {
-			c.spellIntegers()
-		}
-	}
-}
-
-// spellIntegers formats a column ahead of the rows. There, each number would have to wait for the length of the last.
-func (c *cell) spellIntegers() {
-	const room = 24
-	numbers := c.vector.Ints
-	c.digits, c.texts = batch.Resized(c.digits[:0], room*len(numbers)), batch.Resized(c.texts[:0], len(numbers))
-	digits, texts, null := c.digits, c.texts, c.null[:len(numbers)]
-	for row, n := range numbers {
-		if texts[row] = lang.View(lang.AppendInteger(digits[room*row:room*row], n)); null[row] {
-			texts[row] = ""
-		}
-	}
-	c.strings = texts
-}
-
-// Append appends a row of the loaded batch.
-func (w *RowWriter) Append(line []byte, row int) []byte {
-	start := len(line)
-	if len(w.cells) == 0 {
-		return append(line, w.Row...)
-	} else if w.Quote != 0 {
-		line = append(line, w.Quote)
-	}
-	for i := range w.cells {
-		switch c := &w.cells[i]; {
-		case row < len(c.strings):
-			line = lang.AppendText(line, c.strings[row])
-		case c.null[row]:
+		switch c, kind := &w.cells[i], v.Type.Kind; {
+		case kind == lang.KindString:
+			c.values = v.Strings
+		case (kind == lang.KindInt || kind == lang.KindLong) && w.Text.Thousands == "":
+			c.spellIntegers(v)
 		default:
-			line = c.format(line, c.vector, row)
+			c.spell(v)
 		}
-		if after, n := &w.cells[i].after, len(line); len(after.text) <= 8 && cap(line)-n >= 8 {
-			binary.LittleEndian.PutUint64(line[n:n+8], after.word)
-			line = line[:n+len(after.text)]
+	}
+}
+
+func (c *cell) spell(v *batch.Vector) {
+	texts, spelled := batch.Resized(c.texts[:0], v.Len()), c.spelled[:0]
+	for row, null := range v.Null {
+		start := len(spelled)
+		if !null {
+			spelled = c.format(spelled, v, row)
+		}
+		texts[row] = lang.View(spelled[start:])
+	}
+	c.values, c.texts, c.spelled = texts, texts, spelled
+}
+
+func (c *cell) spellIntegers(v *batch.Vector) {
+	c.texts, c.integers = batch.Resized(c.texts[:0], v.Len()), batch.Resized(c.integers[:0], v.Len())
+	lang.SpellIntegers(c.texts, c.integers, v.Ints, v.Null)
+	c.values = c.texts
+}
+
+// needEscapes counts the quotes of finished rows, which is much faster than searching each field beforehand.
+func (w *RowWriter) needEscapes(lines []byte, rows int) bool {
+	return bytes.Count(lines, []byte{w.Quote}) != 2*len(w.cells)*rows || w.Backslash && bytes.IndexByte(lines, '\\') >= 0
+}
+
+// escape writes the rows from start on again, with escapes in those that need them.
+func (w *RowWriter) escape(lines []byte, start int, ends []int) []byte {
+	w.unescaped, lines = append(w.unescaped[:0], lines[start:]...), lines[:start]
+	from := 0
+	for row, end := range ends {
+		if line := w.unescaped[from : end-start]; w.needEscapes(line, 1) {
+			lines = w.appendEscaped(lines, row)
 		} else {
-			line = append(line, after.text...)
+			lines = append(lines, line...)
 		}
+		from, ends[row] = end-start, len(lines)
 	}
-	// Counting a row's quotes afterwards is much faster than searching each field beforehand.
-	if w.Quote != 0 && (bytes.Count(line[start:], []byte{w.Quote}) != 2*len(w.cells) || w.Backslash && bytes.IndexByte(line[start:], '\\') >= 0) {
-		return w.appendEscaped(line[:start], row)
-	}
-	return line
+	return lines
 }
 
 func (w *RowWriter) appendEscaped(line []byte, row int) []byte {
@@ -138,17 +142,13 @@ func (w *RowWriter) appendEscaped(line []byte, row int) []byte {
 	}
 	line = append(line, w.Quote)
 	for i := range w.cells {
-		c, at := &w.cells[i], len(line)
-		if !c.null[row] {
-			line = c.format(line, c.vector, row)
-		}
-		for ; at < len(line); at++ {
-			if line[at] == w.Quote || line[at] == escape {
-				line = slices.Insert(line, at, escape)
-				at++
+		for _, c := range []byte(w.cells[i].values[row]) {
+			if c == w.Quote || c == escape {
+				line = append(line, escape)
 			}
+			line = append(line, c)
 		}
-		line = append(line, c.after.text...)
+		line = append(line, w.cells[i].after...)
 	}
 	return line
 }
@@ -172,13 +172,9 @@ type writer struct {
 }
 
 func (w *writer) Process(in *batch.Batch) error {
-	w.rows.Load(in)
-	first, line := len(w.spool.Ends), w.spool.Text
-	start, ends := len(line), batch.Resized(w.spool.Ends, first+in.Len())
-	for row := range in.Len() {
-		line = w.rows.Append(line, row)
-		ends[first+row] = len(line)
-	}
+	first, start := len(w.spool.Ends), len(w.spool.Text)
+	ends := batch.Resized(w.spool.Ends, first+in.Len())
+	line := w.rows.Append(w.spool.Text, in, ends[first:])
 	w.spool = component.Spool{Text: line, Ends: ends, Origins: append(w.spool.Origins, in.Origin...)}
 	if !outfile.IsAlreadyEncoded(line[start:], w.out.set) {
 		if row, err := w.encode(first, start); err != nil {

@@ -89,6 +89,25 @@ func TestRowsDoNotDependOnChunks(t *testing.T) {
 	}
 }
 
+func TestGridsWithOneFlaw(t *testing.T) {
+	random := rand.New(rand.NewPCG(4, 4))
+	flaws := []string{"", "", ";", "\n", "\r", "\r\n", `"`}
+	for range 20000 {
+		text, width, ending := "", 1+random.IntN(3), []string{"\n", "\r\n"}[random.IntN(2)]
+		for i := range width * (1 + random.IntN(4)) {
+			if text += "abc"[:random.IntN(4)]; (i+1)%width == 0 {
+				text += ending
+			} else {
+				text += ";"
+			}
+		}
+		// A byte goes and something comes elsewhere, which can leave the counts right.
+		lost, at := random.IntN(len(text)), random.IntN(len(text))
+		text = text[:lost] + text[lost+random.IntN(2):]
+		checkSplit(t, text[:at]+flaws[random.IntN(len(flaws))]+text[at:], dialects[random.IntN(3)], 64)
+	}
+}
+
 func FuzzSplit(f *testing.F) {
 	f.Add("a;\"b\"\"\n\";c\r\n\n\"d\"e;", uint8(2), uint8(3))
 	f.Fuzz(func(t *testing.T, text string, dialect, size uint8) {

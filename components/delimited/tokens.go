@@ -18,6 +18,15 @@ var (
 // span is a field's place in the text.
 type span struct{ start, end int32 }
 
+// in builds the string by hand, because the checks of slicing cost as much as the rest of finding a field.
+func (s span) in(text []byte) string {
+	header := struct {
+		data unsafe.Pointer
+		size int
+	}{unsafe.Add(unsafe.Pointer(unsafe.SliceData(text)), s.start), int(s.end - s.start)}
+	return *(*string)(unsafe.Pointer(&header))
+}
+
 type fault struct {
 	row int
 	err error
@@ -26,9 +35,12 @@ type fault struct {
 // tokens is some text cut into rows and fields. Its memory is reused from one chunk to the next.
 type tokens struct {
 	// text is the chunk, followed by the fields that had to be unescaped.
-	text   []byte
-	size   int // of the chunk
-	marks  []int32
+	text []byte
+	size int // of the chunk
+	// marks are the offsets of the bytes that could end a field, after a first one of -1.
+	marks []int32
+	// stride is the number of marks in each row of a grid, which has no fields. Otherwise it is 0.
+	stride int
 	fields []span
 	// firstField and starts have an item for each row and one more: its first field, and its offset in the text.
 	firstField, starts []int32
@@ -41,27 +53,35 @@ func (t *tokens) rows() int { return len(t.firstField) - 1 }
 
 func (t *tokens) width(row int) int { return int(t.firstField[row+1] - t.firstField[row]) }
 
-func (t *tokens) view(field span) string {
-	return unsafe.String((*byte)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(t.text)), field.start)), field.end-field.start)
-}
+func (t *tokens) view(field span) string { return field.in(t.text) }
 
-// row appends the fields of a row.
-func (t *tokens) row(fields []string, row int) []string {
-	for _, field := range t.fields[t.firstField[row]:t.firstField[row+1]] {
-		fields = append(fields, t.view(field))
+// row returns the fields of a row, in the memory of texts.
+func (t *tokens) row(texts []string, row int) []string {
+	if texts = batch.Resized(texts[:0], t.width(row)); t.stride > 0 {
+		t.gridFields(texts, row*t.stride, 1)
+		return texts
 	}
-	return fields
+	for i := range texts {
+		texts[i] = t.view(t.fields[int(t.firstField[row])+i])
+	}
+	return texts
 }
 
 // column returns one field of the first n rows, "" where a row is too short.
 func (t *tokens) column(texts []string, column, n int) []string {
-	texts = batch.Resized(texts[:0], n)
-	first, fields := t.firstField[:n+1], t.fields
-	for row := range texts {
-		if at := first[row] + int32(column); at < first[row+1] {
-			texts[row] = t.view(fields[at])
-		} else {
-			texts[row] = ""
+	switch texts = batch.Resized(texts[:0], n); {
+	case t.stride > 0 && column < t.width(0):
+		t.gridFields(texts, column, t.stride)
+	case t.stride > 0:
+		clear(texts)
+	default:
+		text, first, fields := t.text, t.firstField[:n+1], t.fields
+		for row := range texts {
+			if at := first[row] + int32(column); at < first[row+1] {
+				texts[row] = fields[at].in(text)
+			} else {
+				texts[row] = ""
+			}
 		}
 	}
 	return texts
@@ -80,11 +100,15 @@ func (t *tokens) split(text []byte, d *Dialect) {
 		set[3] = d.Quote
 	}
 	text = slices.Grow(text, 1) // an empty last field must not point past the allocation
-	t.text, t.size, t.marks = text, len(text), appendMarks(t.marks[:0], text, set)
-	t.fields = batch.Resized(t.fields[:0], len(t.marks)+1)
-	t.firstField, t.starts, t.faults = append(t.firstField[:0], 0), append(t.starts[:0], 0), t.faults[:0]
-	s := splitter{tokens: t, Dialect: d}
-	for simple := len(d.Field) == 1 && d.anyNewline() && !d.Backslash && d.Field != "\n" && d.Field != "\r"; int(s.at) < t.size; s.anyRow() {
+	t.text, t.size, t.marks = text, len(text), appendMarks(append(t.marks[:0], -1), text, set)
+	t.stride, t.faults = 0, t.faults[:0]
+	simple := len(d.Field) == 1 && d.anyNewline() && !d.Backslash && d.Field != "\n" && d.Field != "\r"
+	if simple && t.findGrid(d) {
+		return
+	}
+	t.fields, t.firstField, t.starts = batch.Resized(t.fields[:0], len(t.marks)), append(t.firstField[:0], 0), append(t.starts[:0], 0)
+	s := splitter{tokens: t, Dialect: d, mark: 1}
+	for ; int(s.at) < t.size; s.anyRow() {
 		if simple {
 			s.simpleRows()
 		}

@@ -2,6 +2,7 @@ package group
 
 import (
 	"github.com/jobscript/jobscript/interp/batch"
+	"github.com/jobscript/jobscript/interp/java/lang"
 	"github.com/jobscript/jobscript/interp/rows"
 	"github.com/jobscript/jobscript/interp/spill"
 )
@@ -12,7 +13,8 @@ type keyer struct {
 	// ignoreScale makes 1.0 and 1.00 the same key.
 	ignoreScale bool
 
-	key []byte
+	encoded []byte
+	keys    []string
 }
 
 // load makes a key of the first n rows of some columns.
@@ -23,15 +25,16 @@ func (k *keyer) load(vectors []*batch.Vector, n int) {
 	case len(vectors) == 1 && vectors[0].Storage == batch.InInts:
 		k.AppendInts(vectors[0].Ints[:n], vectors[0].Null)
 	default:
-		key := k.key
-		for row := range n {
-			key = key[:0]
+		encoded, keys := k.encoded[:0], batch.Resized(k.keys[:0], n)
+		for row := range keys {
+			start := len(encoded)
 			for _, v := range vectors {
-				key = rows.AppendKey(key, v, row, k.ignoreScale)
+				encoded = rows.AppendKey(encoded, v, row, k.ignoreScale)
 			}
-			k.Append(key)
+			keys[row] = lang.View(encoded[start:])
 		}
-		k.key = key
+		k.encoded, k.keys = encoded, keys
+		k.AppendStrings(keys, nil)
 	}
 }
 

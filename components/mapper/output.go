@@ -15,6 +15,7 @@ type output struct {
 	// copies gives the main column that each column is a plain copy of, or -1. Those are filled in when the rows are sent.
 	copies   []int
 	mainRows []int32
+	origins  []int64
 	// rows counts those written, and complete those that can no longer be cancelled.
 	rows, complete int
 	sending        batch.Batch
@@ -46,7 +47,10 @@ func (o *output) flush(in *batch.Batch) {
 			break
 		}
 	}
-	o.sending.Origin, o.sending.Cols = batch.Gathered(o.sending.Origin, in.Origin, rows), append(o.sending.Cols[:0], o.own...)
+	if o.sending.Origin, o.sending.Cols = in.Origin, append(o.sending.Cols[:0], o.own...); !everyRowOnce {
+		o.origins = batch.Gathered(o.origins, in.Origin, rows)
+		o.sending.Origin = o.origins
+	}
 	for i, v := range o.own {
 		switch from := o.copies[i]; {
 		case from < 0:

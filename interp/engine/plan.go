@@ -19,6 +19,9 @@ type plan struct {
 // ordered are the effects that must happen in the order of the rows.
 const ordered = lang.WritesShared | lang.Prints | lang.External | lang.CarriesOver | lang.RowByRow
 
+// mayKeep are the effects of Java that could hold on to a string of its row.
+const mayKeep = ordered &^ lang.Counts
+
 func (p *process) planOf(source *component.Node) *plan {
 	if known, ok := p.plans.Load(source); ok {
 		return known.(*plan)
@@ -26,9 +29,9 @@ func (p *process) planOf(source *component.Node) *plan {
 	nodes := Segment(source)
 	result := &plan{nodes: nodes, rowByRow: NeedsRowOrder(nodes), recycles: true, lookups: lookupsUnder(source)}
 	for _, n := range nodes[1:] {
-		result.recycles = result.recycles && n.Traits.Forgets && !n.JavaEffects.Has(ordered)
+		result.recycles = result.recycles && n.Traits.Forgets && !n.JavaEffects.Has(mayKeep)
 	}
-	result.recycles = result.recycles && !result.rowByRow && !source.JavaEffects.Has(ordered)
+	result.recycles = result.recycles && !result.rowByRow && !source.JavaEffects.Has(mayKeep)
 	p.plans.Store(source, result)
 	return result
 }

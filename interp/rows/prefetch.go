@@ -13,3 +13,8 @@ func Prefetch(p unsafe.Pointer)
 //
 //go:noescape
 func PrefetchRecord(p unsafe.Pointer)
+
+// PrefetchEach is Prefetch for the start, middle and end of a record of that size at each offset. None needs to exist.
+//
+//go:noescape
+func PrefetchEach(base unsafe.Pointer, offsets []int, size int)

@@ -9,3 +9,6 @@ func Prefetch(unsafe.Pointer) {}
 
 // PrefetchRecord does nothing on this architecture.
 func PrefetchRecord(unsafe.Pointer) {}
+
+// PrefetchEach does nothing on this architecture.
+func PrefetchEach(unsafe.Pointer, []int, int) {}

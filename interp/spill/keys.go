@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 
+	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/java/lang"
 )
 
@@ -56,6 +57,7 @@ type Keys struct {
 
 	packed []packed
 	long   []byte
+	views  []string
 }
 
 // Reset empties k.
@@ -63,45 +65,39 @@ func (k *Keys) Reset() { k.Hashes, k.packed, k.long = k.Hashes[:0], k.packed[:0]
 
 func (k *Keys) add(p packed) { k.packed, k.Hashes = append(k.packed, p), append(k.Hashes, p.hash()) }
 
-func (k *Keys) addLong(hash uint64, key []byte) {
-	k.add(packed{hash, longMark | uint64(len(k.long))})
+func (k *Keys) keepLong(hash uint64, key []byte) packed {
+	p := packed{hash, longMark | uint64(len(k.long))}
 	k.long = append(binary.LittleEndian.AppendUint32(k.long, uint32(len(key))), key...)
-}
-
-// Append adds a key.
-func (k *Keys) Append(key []byte) {
-	n := uint(len(key))
-	p := packed{tail: uint64(n) << 56}
-	switch {
-	case n > longestPacked:
-		k.addLong(maphash.Bytes(longSeed, key), key)
-		return
-	case n >= 8:
-		p.head = binary.LittleEndian.Uint64(key)
-		p.tail |= binary.LittleEndian.Uint64(key[n-8:]) >> (8 * (16 - n))
-	case n >= 4:
-		p.head = uint64(binary.LittleEndian.Uint32(key)) | uint64(binary.LittleEndian.Uint32(key[n-4:]))<<32
-	case n > 0:
-		p.head = uint64(key[0]) | uint64(key[n/2])<<8 | uint64(key[n-1])<<16
-	}
-	k.add(p)
+	return p
 }
 
 func (k *Keys) load(keys [][]byte) {
 	k.Reset()
-	for _, key := range keys {
-		k.Append(key)
+	k.views = batch.Resized(k.views[:0], len(keys))
+	for i, key := range keys {
+		k.views[i] = lang.View(key)
 	}
+	k.AppendStrings(k.views, nil)
 }
 
-// AppendStrings adds keys that are one String each.
+// AppendStrings adds keys that are one String each. null may be nil.
 func (k *Keys) AppendStrings(values []string, null []bool) {
+	first := len(k.packed)
+	k.packed, k.Hashes = batch.Resized(k.packed, first+len(values)), batch.Resized(k.Hashes, first+len(values))
+	keys, hashes := k.packed[first:][:len(values)], k.Hashes[first:][:len(values)]
 	for i, value := range values {
-		if null[i] {
-			k.add(packed{tail: nullMark})
-		} else {
-			k.Append(lang.Bytes(value))
+		p := packed{tail: uint64(len(value)) << 56}
+		switch {
+		case null != nil && null[i]:
+			p.tail = nullMark
+		case len(value) > longestPacked:
+			p = k.keepLong(maphash.String(longSeed, value), lang.Bytes(value))
+		case len(value) > 8:
+			p.head, p.tail = lang.Word(value[:8]), p.tail|lang.Word(value[8:])
+		case len(value) > 0:
+			p.head = lang.Word(value)
 		}
+		keys[i], hashes[i] = p, p.hash()
 	}
 }
 
@@ -124,7 +120,7 @@ func (k *Keys) Restore(keys [][]byte) {
 	k.Reset()
 	for _, saved := range keys {
 		if p := (packed{binary.LittleEndian.Uint64(saved), binary.LittleEndian.Uint64(saved[8:])}); p.isLong() {
-			k.addLong(p.head, saved[16:])
+			k.add(k.keepLong(p.head, saved[16:]))
 		} else {
 			k.add(p)
 		}

@@ -26,7 +26,6 @@ type Set struct {
 
 const (
 	keyWords   = 2
-	lineWords  = 8 // in a cache line
 	firstSlots = 16
 	numberMask = 1<<32 - 1
 )
@@ -112,45 +111,66 @@ func (s *Set) Reserve(more int) {
 }
 
 // lookAhead is how many keys pass between asking for memory and using it.
-const lookAhead = 12
+const lookAhead = 16
 
 func (s *Set) probe(keys *Keys, first int, numbers []int32, insert bool) {
-	n := len(numbers)
-	hashes, packed, slots, shift := keys.Hashes[first:first+n], keys.packed[first:first+n], s.slots.Items, s.shift&63
-	// Several keys are under way at once: one's slot is fetched, another's entry, a third's bytes if it is long, and
-	// the last is finished.
-	behind := 2 * lookAhead
+	hashes, packed := keys.Hashes[first:], keys.packed[first:]
+	// Several groups of keys are under way at once: one's slots are fetched, another's entries, a third's bytes if they
+	// are long, and the last is finished.
+	stages := 2
 	if len(keys.long) > 0 {
-		behind += lookAhead
+		stages++
 	}
-	for step := range n + behind {
-		if step < n {
-			rows.Prefetch(unsafe.Pointer(&slots[hashes[step]>>shift]))
+	group := func(g int) (from, to int) {
+		return min(max(g*lookAhead, 0), len(numbers)), min(max((g+1)*lookAhead, 0), len(numbers))
+	}
+	for g := 0; (g-stages)*lookAhead < len(numbers); g++ {
+		from, to := group(g)
+		s.fetchSlots(hashes[from:to])
+		from, to = group(g - 1)
+		s.guess(hashes[from:to], numbers[from:to])
+		if from, to = group(g - 2); stages > 2 {
+			s.fetchLong(numbers[from:to])
 		}
-		if i := step - lookAhead; uint(i) < uint(n) {
-			at := int(hashes[i] >> shift)
-			for min(slots[at], (slots[at]^hashes[i])>>32) != 0 { // until a slot is empty or has the tag
-				at = (at + 1) & (len(slots) - 1)
+		for i, to := group(g - stages); i < to; i++ {
+			if numbers[i] < 0 || packed[i].isLong() || s.key(int(numbers[i])) != packed[i] {
+				numbers[i] = s.search(keys, first+i, insert)
 			}
-			if numbers[i] = int32(slots[at]) - 1; numbers[i] >= 0 {
-				entry := s.entries.Items[int(numbers[i])*s.stride:][:s.stride]
-				if rows.Prefetch(unsafe.Pointer(&entry[0])); len(entry) > keyWords {
-					rows.Prefetch(unsafe.Pointer(&entry[len(entry)-1]))
-				}
-				if len(entry) > lineWords+1 {
-					rows.Prefetch(unsafe.Pointer(&entry[lineWords]))
-				}
-			}
-		}
-		if i := step - 2*lookAhead; behind > 2*lookAhead && uint(i) < uint(n) && numbers[i] >= 0 {
-			if known := s.key(int(numbers[i])); known.isLong() {
-				rows.PrefetchRecord(unsafe.Pointer(&s.long.Items[known.tail&^longMark]))
-			}
-		}
-		if i := step - behind; i >= 0 && (numbers[i] < 0 || packed[i].isLong() || s.key(int(numbers[i])) != packed[i]) {
-			numbers[i] = s.search(keys, first+i, insert)
 		}
 	}
+}
+
+func (s *Set) fetchSlots(hashes []uint64) {
+	var offsets [lookAhead]int
+	for i, hash := range hashes {
+		offsets[i] = 8 * int(hash>>(s.shift&63))
+	}
+	rows.PrefetchEach(unsafe.Pointer(unsafe.SliceData(s.slots.Items)), offsets[:len(hashes)], 8)
+}
+
+// guess finds the first key with each hash's tag, or -1, and fetches its entry.
+func (s *Set) guess(hashes []uint64, numbers []int32) {
+	var offsets [lookAhead]int
+	slots, shift, size := s.slots.Items, s.shift&63, 8*s.stride
+	for i, hash := range hashes {
+		at := int(hash >> shift)
+		for min(slots[at], (slots[at]^hash)>>32) != 0 { // until a slot is empty or has the tag
+			at = (at + 1) & (len(slots) - 1)
+		}
+		number := int32(slots[at]) - 1
+		numbers[i], offsets[i] = number, int(number)*size
+	}
+	rows.PrefetchEach(unsafe.Pointer(unsafe.SliceData(s.entries.Items)), offsets[:len(hashes)], size)
+}
+
+func (s *Set) fetchLong(numbers []int32) {
+	var offsets [lookAhead]int
+	for i, number := range numbers {
+		if number >= 0 && s.key(int(number)).isLong() {
+			offsets[i] = int(s.key(int(number)).tail &^ longMark)
+		}
+	}
+	rows.PrefetchEach(unsafe.Pointer(unsafe.SliceData(s.long.Items)), offsets[:len(numbers)], 32)
 }
 
 func (s *Set) search(keys *Keys, i int, insert bool) (number int32) {

@@ -100,20 +100,10 @@ func (p *Parser) ParseAll(v *batch.Vector, texts []string, bad func(row int, err
 func (p *Parser) parseCommon(v *batch.Vector, texts []string, row int) int {
 	switch kind := p.Column.Type.Kind; {
 	case p.grouped:
-	case kind >= lang.KindShort && v.Storage == batch.InInts && p.bits > 0 && !p.options.Decode:
-		for spare := (64 - p.bits) & 63; row < len(texts); row++ {
-			n, ok := lang.SmallInteger(texts[row])
-			if v.Ints[row] = n; !ok || n<<spare>>spare != n {
-				break
-			}
-		}
+	case (kind == lang.KindInt || kind == lang.KindLong) && !p.options.Decode:
+		return row + lang.SmallIntegers(v.Ints[row:], texts[row:])
 	case kind == lang.KindDecimal:
-		for ; row < len(texts); row++ {
-			d, ok := lang.SmallDecimal(texts[row])
-			if v.Decimals[row] = d; !ok {
-				break
-			}
-		}
+		return row + lang.SmallDecimals(v.Decimals[row:], texts[row:])
 	case kind == lang.KindDate && p.pattern != nil:
 		return row + p.pattern.ParseExact(texts[row:], time.Local, func(i int, millis int64) { v.Dates[row+i] = lang.Date{Millis: millis} })
 	}

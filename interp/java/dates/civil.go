@@ -37,19 +37,15 @@ func floorMod(a, b int64) int64 {
 
 // fromMarch moves a date, whose month counts from 1, to the year that starts in March.
 func fromMarch(year int64, month, day int) (marchYear, dayOfYear int64) {
-	if month <= 2 {
-		year, month = year-1, month+12
-	}
-	return year, int64((979*month-2919)>>5 + day - 1)
+	early := int64(month-3) >> 63 // all ones before March; a branch would mispredict
+	return year + early, (979*(int64(month)+12&early)-2919)>>5 + int64(day) - 1
 }
 
 func toJanuary(marchYear int64, dayOfYear uint32) (year int64, month, day int) {
 	n := 2141*dayOfYear + 197913
 	month, day = int(n>>16), int((n&0xFFFF)/2141)+1
-	if month > 12 {
-		return marchYear + 1, month - 12, day
-	}
-	return marchYear, month, day
+	late := int64(12-month) >> 63
+	return marchYear - late, month - int(12&late), day
 }
 
 func gregorianDays(year int64, month, day int) int64 {

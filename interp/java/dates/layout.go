@@ -3,6 +3,7 @@ package dates
 import (
 	"encoding/binary"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -13,7 +14,23 @@ type layout struct {
 	words    []layoutWord
 	// Where each field starts; -1 if the pattern lacks it.
 	year, month, day, hour, minute, second, milli int
+
+	monthStarts *[tabledMonths + 1]int32
 }
+
+const (
+	firstTabledYear = 1900
+	tabledMonths    = 200 * 12
+)
+
+// monthStarts counts the days from 1970 to each month of the usual years. Looking one up is faster than working it out.
+var monthStarts = sync.OnceValue(func() *[tabledMonths + 1]int32 {
+	var starts [tabledMonths + 1]int32
+	for i := range starts {
+		starts[i] = int32(gregorianDays(int64(firstTabledYear+i/12), i%12+1, 1))
+	}
+	return &starts
+})
 
 // layoutWord checks eight characters at once.
 type layoutWord struct {
@@ -29,7 +46,7 @@ const (
 )
 
 func newLayout(elements []element) *layout {
-	l := &layout{year: -1, month: -1, day: -1, hour: -1, minute: -1, second: -1, milli: -1}
+	l := &layout{year: -1, month: -1, day: -1, hour: -1, minute: -1, second: -1, milli: -1, monthStarts: monthStarts()}
 	places := map[string]*int{
 		"yyyy": &l.year, "MM": &l.month, "dd": &l.day, "HH": &l.hour, "mm": &l.minute, "ss": &l.second, "SSS": &l.milli,
 	}
@@ -111,10 +128,17 @@ func (l *layout) parse(text string, offsets *offsetTable) (millis int64, ok bool
 	if l.year >= 0 {
 		year = int64(100*pairAt(text, l.year, 0) + pairAt(text, l.year+2, 0))
 	}
-	if wrong&0x8080808080808080 != 0 || !isGregorianDay(year, month, day) {
+	var wall int64
+	switch at := uint64(year-firstTabledYear)*12 + uint64(month-1); {
+	case wrong&0x8080808080808080 != 0 || uint(month-1) >= 12:
+		return 0, false
+	case at < tabledMonths && uint32(day-1) < uint32(l.monthStarts[at+1]-l.monthStarts[at]):
+		wall = int64(int(l.monthStarts[at])+day-1) * Day
+	case isGregorianDay(year, month, day):
+		wall = gregorianDays(year, month, day) * Day
+	default:
 		return 0, false
 	}
-	wall := gregorianDays(year, month, day) * Day
 	if l.hour&l.minute&l.second&l.milli >= 0 {
 		hour, minute, second := pairAt(text, l.hour, 0), pairAt(text, l.minute, 0), pairAt(text, l.second, 0)
 		if hour > 23 || minute > 59 || second > 59 {

@@ -119,9 +119,12 @@ const (
 )
 
 // Text returns an empty buffer to append to.
-func (a *Arena) Text() []byte {
-	if len(a.block)-a.used < arenaHeadroom {
-		a.block, a.used = make([]byte, min(max(2*len(a.block), firstArenaBlock), largeArenaBlock)), 0
+func (a *Arena) Text() []byte { return a.Reserve(arenaHeadroom) }
+
+// Reserve is Text with room for at least so many bytes.
+func (a *Arena) Reserve(size int) []byte {
+	if len(a.block)-a.used < size {
+		a.block, a.used = make([]byte, max(min(2*len(a.block), largeArenaBlock), firstArenaBlock, size)), 0
 	}
 	return a.block[a.used:a.used]
 }

@@ -16,8 +16,10 @@ const (
 	Mutates
 	// ReadsShared reads state that outlives a row: globalMap, context, static fields.
 	ReadsShared
-	// WritesShared changes such state, or a sequence.
-	WritesShared
+	// Counts changes such state without holding on to any value, as a sequence does.
+	Counts
+	// stores changes it in any other way.
+	stores
 	// Prints writes to standard output or standard error.
 	Prints
 	// External touches files, the network or the process.
@@ -26,6 +28,9 @@ const (
 	CarriesOver
 	// RowByRow needs each row to pass through the whole flow before the next is read.
 	RowByRow
+
+	// WritesShared changes state that outlives a row.
+	WritesShared = Counts | stores
 )
 
 // Has reports whether e includes any of the effects in some.

@@ -18,7 +18,8 @@ func TestSmallDecimalAgreesWithParse(t *testing.T) {
 		}
 		want, err := decimal.Parse(string(text))
 		plain := err == nil && len(text) <= 8 && !strings.ContainsAny(string(text), "-+e")
-		if got, ok := SmallDecimal(string(text)); ok != plain || ok && got != want {
+		read := make([]Decimal, 1)
+		if ok, got := SmallDecimals(read, []string{string(text)}) == 1, &read[0]; ok != plain || ok && *got != want {
 			t.Fatalf("%q gives %v, %t; want %v, %t", text, got, ok, want, plain)
 		}
 	}

@@ -3,7 +3,6 @@ package lang
 import (
 	"encoding/binary"
 	"math/bits"
-	"slices"
 	"strconv"
 	"unsafe"
 
@@ -59,22 +58,44 @@ func SmallInteger(text string) (n int64, ok bool) {
 	return valueOfDigits(digitsOf(text))
 }
 
-// SmallDecimal reads up to eight characters that are digits around at most one point, without a branch on any of them.
-func SmallDecimal(text string) (d Decimal, ok bool) {
-	if uint(len(text)-1) >= 8 || text == "." {
-		return d, false
-	}
-	digits, scale := digitsOf(text), 0
-	if marks := digits & 0x1010101010101010; marks != 0 { // no digit has this bit
-		at := bits.TrailingZeros64(marks) &^ 7
-		if digits>>at&0xFF != '.'^'0' {
-			return d, false
+// SmallIntegers is SmallInteger for the leading texts that it reads. It returns how many those are.
+func SmallIntegers(values []int64, texts []string) int {
+	values = values[:len(texts)]
+	for i, text := range texts {
+		if uint(len(text)-1) >= 8 {
+			return i
 		}
-		before := uint64(1)<<at - 1
-		digits, scale = digits&^(before<<8|0xFF)|digits&before<<8, 7-at/8
+		n, ok := valueOfDigits(digitsOf(text))
+		if values[i] = n; !ok {
+			return i
+		}
 	}
-	unscaled, ok := valueOfDigits(digits)
-	return decimal.New(unscaled, int32(scale)), ok
+	return len(texts)
+}
+
+// SmallDecimals reads the leading texts of up to eight characters that are digits around at most one point, without a
+// branch on any character. It returns how many those are.
+func SmallDecimals(values []Decimal, texts []string) int {
+	values = values[:len(texts)]
+	for i, text := range texts {
+		if uint(len(text)-1) >= 8 || text == "." {
+			return i
+		}
+		digits, scale := digitsOf(text), 0
+		if marks := digits & 0x1010101010101010; marks != 0 { // no digit has this bit
+			at := bits.TrailingZeros64(marks) & 56
+			if digits>>at&0xFF != '.'^'0' {
+				return i
+			}
+			before := uint64(1)<<at - 1
+			digits, scale = digits&^(before<<8|0xFF)|digits&before<<8, 7-at>>3
+		}
+		unscaled, ok := valueOfDigits(digits)
+		if values[i] = decimal.New(unscaled, int32(scale)); !ok {
+			return i
+		}
+	}
+	return len(texts)
 }
 
 // digitsOf returns one to eight characters at the top of a word, with the digits as their values.
@@ -94,14 +115,41 @@ func AppendInteger(text []byte, n int64) []byte {
 	if uint64(n) >= 1e8 {
 		return strconv.AppendInt(text, n, 10)
 	}
-	// Each step splits every lane of the word into its high and low digits.
-	high := uint64(n) / 1e4
-	word := high | (uint64(n)-high*1e4)<<32
+	word, size := textOfDigits(digitsOfValue(uint64(n)))
+	return binary.LittleEndian.AppendUint64(text, word)[:len(text)+size]
+}
+
+// SpelledInteger is the memory of one number's text.
+type SpelledInteger [24]byte
+
+// SpellIntegers is AppendInteger for a column, with "" for a null. Each number has a place of its own, so that none has
+// to wait for the length of the last.
+func SpellIntegers(texts []string, places []SpelledInteger, numbers []int64, null []bool) {
+	texts, places, null = texts[:len(numbers)], places[:len(numbers)], null[:len(numbers)]
+	for i, n := range numbers {
+		if uint64(n) >= 1e8 && !null[i] {
+			texts[i] = View(strconv.AppendInt(places[i][:0], n, 10))
+			continue
+		}
+		word, size := textOfDigits(digitsOfValue(uint64(n)))
+		if binary.LittleEndian.PutUint64(places[i][:], word); null[i] {
+			size = 0
+		}
+		texts[i] = View(places[i][:])[:size]
+	}
+}
+
+// digitsOfValue returns eight digits. Each step splits every lane of the word into its high and low digits.
+func digitsOfValue(n uint64) uint64 {
+	high := n / 1e4
+	word := high | (n-high*1e4)<<32
 	high = word * 10486 >> 20 & 0x7F_0000007F
 	word = high | (word-high*100)<<16
 	high = word * 103 >> 10 & 0x0F_000F_000F_000F
-	word = high | (word-high*10)<<8
-	leading := bits.TrailingZeros64(word|1<<56) / 8
-	text = binary.LittleEndian.AppendUint64(slices.Grow(text, 8), (word|0x3030303030303030)>>(leading*8&63))
-	return text[:len(text)-leading]
+	return high | (word-high*10)<<8
+}
+
+func textOfDigits(digits uint64) (word uint64, size int) {
+	leading := bits.TrailingZeros64(digits|1<<56) & 56
+	return (digits | 0x3030303030303030) >> leading, 8 - leading>>3
 }

@@ -28,6 +28,14 @@ func TestWordsAgreeWithTheStandardLibrary(t *testing.T) {
 			if got := AppendInteger([]byte("x"), n); string(got) != "x"+strconv.FormatInt(n, 10) {
 				t.Fatalf("AppendInteger(%d) = %s", n, got)
 			}
+			read := []int64{0}
+			if ok := SmallIntegers(read, []string{text}) == 1; ok != (err == nil && size <= 8) || ok && read[0] != int64(want) {
+				t.Fatalf("SmallIntegers(%q) = %d, %v", text, read, ok)
+			}
+			spelled := make([]string, 2)
+			if SpellIntegers(spelled, make([]SpelledInteger, 2), []int64{n, 0}, []bool{false, true}); spelled[0] != strconv.FormatInt(n, 10) || spelled[1] != "" {
+				t.Fatalf("SpellIntegers(%d, null) = %q", n, spelled)
+			}
 		}
 	}
 	for digits := range 10 {

@@ -51,7 +51,7 @@ func (s *sequences) store(name string, value int32) {
 func defineNumeric(m *lang.Members) {
 	m.Static("Integer sequence(String name, int start, int step)", lang.Site3(func(env *lang.Env) func(string, int32, int32) int32 {
 		return lang.Static[sequences](env.Process).site()
-	})).With(lang.WritesShared).Describe("Returns start on the first call with a name, and adds step on each later one.")
+	})).With(lang.Counts).Describe("Returns start on the first call with a name, and adds step on each later one.")
 	m.Static("void resetSequence(String name, int value)", lang.Do2(func(env *lang.Env, name string, value int32) {
 		s := lang.Static[sequences](env.Process)
 		s.mu.Lock()

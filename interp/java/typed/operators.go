@@ -204,34 +204,42 @@ var Concat = operator("concat", lang.StringType, lang.Impl{Bind: func(env *lang.
 }, Lift: liftConcat})
 
 func liftConcat(env *lang.Env, args []lang.Lifted) lang.Lifted {
-	type part struct {
-		values []string
-		null   []bool
-	}
-	operands, parts := make([]lang.Values[string], len(args)), make([]part, len(args))
+	operands, spelled := make([]lang.Values[string], len(args)), make([][]string, len(args))
 	for i, arg := range args {
 		operands[i] = lang.WithNulls[string](arg)
 	}
-	var results []string
+	var (
+		joiner  lang.Joiner
+		ends    []int
+		results []string
+	)
 	return lang.Values[string](func(n int) ([]string, []bool) {
+		joiner.Reset(n)
 		for i, operand := range operands {
-			parts[i].values, parts[i].null = operand(n)
-		}
-		results = batch.Resized(results[:0], n)
-		out := results
-		for row := range out {
-			text := env.Text()
-			for i := range parts {
-				if p := &parts[i]; row < len(p.null) && p.null[row] {
-					text = append(text, "null"...)
-				} else {
-					text = lang.AppendText(text, p.values[row])
-				}
+			values, null := operand(n)
+			if null != nil && lang.FirstNull(null[:n]) >= 0 {
+				spelled[i] = spellNulls(spelled[i], values[:n], null)
+				values = spelled[i]
 			}
-			out[row] = env.Keep(text)
+			joiner.Add(values, "")
+		}
+		ends, results = batch.Resized(ends[:0], n), batch.Resized(results[:0], n)
+		text, start, out := env.Keep(joiner.Append(env.Reserve(joiner.Room()), ends)), 0, results
+		for row, end := range ends {
+			out[row], start = text[start:end], end
 		}
 		return out, nil
 	})
+}
+
+func spellNulls(reuse, values []string, null []bool) []string {
+	reuse = append(reuse[:0], values...)
+	for row := range reuse {
+		if null[row] {
+			reuse[row] = "null"
+		}
+	}
+	return reuse
 }
 
 func instanceOf(t *lang.Type) *lang.Func {

@@ -1,0 +1,4 @@
+package lang
+
+//go:noescape
+func joinRows(text []byte, columns []joinedColumn, ends []int)

@@ -81,7 +81,7 @@ func (in *input) start(p *part) error {
 				return fmt.Errorf("%s:%d: %w", p.name, lines+int64(rows), err)
 			}
 		} else if skip == 0 {
-			if err := in.checkOrder(p, t.row(nil, rows-1)); err != nil {
+			if err := infile.CheckOrder(in.run, p.name, t.row(nil, rows-1)); err != nil {
 				return err
 			}
 		}
@@ -197,20 +197,6 @@ func (in *input) checkSeparators(p *part, t *tokens) error {
 		}
 	}
 	return nil
-}
-
-// checkOrder refuses a file whose header has the schema's names in another order, since fields are taken by position.
-func (in *input) checkOrder(p *part, header []string) error {
-	normal := func(names []string) []string {
-		return strings.Split(strings.ToLower(strings.Join(names, "\n")), "\n")
-	}
-	found, wanted := normal(header), normal(in.run.Node.Schema.Names())
-	if slices.Equal(found, wanted) || in.run.LikeTalend(policy.DroppedRows) ||
-		!slices.Equal(slices.Sorted(slices.Values(found)), slices.Sorted(slices.Values(wanted))) {
-		return nil
-	}
-	return policy.Refuse(policy.DroppedRows, "the header of %s has the columns in the order %s, but the schema has %s, and fields are read by position",
-		p.name, strings.Join(header, ", "), strings.Join(in.run.Node.Schema.Names(), ", "))
 }
 
 func (in *input) End() error {

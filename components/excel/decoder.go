@@ -89,6 +89,16 @@ func (d *decoder) name(out *batch.Batch, header []sheet.Cell) {
 	d.named = true
 }
 
+// headings returns the texts of a header row that stand above the schema's columns.
+func (d *decoder) headings(header []sheet.Cell) (names []string) {
+	for i := range header {
+		if column := int(header[i].Column); column >= d.first && column < min(d.last, d.first+len(d.fields)) {
+			names = append(names, lang.Trim(header[i].Text))
+		}
+	}
+	return names
+}
+
 // badCell is a cell that its column cannot hold.
 type badCell struct {
 	error

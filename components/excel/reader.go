@@ -78,6 +78,9 @@ func (w *reader) Produce() error {
 			case header > 0:
 				if header--; header == 0 {
 					w.decoder.name(w.out.Batch, row.Cells)
+					if err := infile.CheckOrder(w.run, w.name+"["+s.Name+"]", w.decoder.headings(row.Cells)); err != nil {
+						return err
+					}
 				}
 			default:
 				if more, err := w.emit(int64(i)<<rowBits|int64(row.Index), row.Cells); !more {

@@ -10,7 +10,6 @@ import (
 	"crypto/sha3"
 	"crypto/sha512"
 	"encoding/binary"
-	"encoding/hex"
 	"fmt"
 	"hash"
 	"hash/crc32"
@@ -87,9 +86,6 @@ func init() {
 		m.Method("long getValue()", lang.Fn1(func(d *digest) int64 { return int64(binary.BigEndian.Uint32(d.Sum(nil))) })).ReadOnly()
 	})
 	uuidClass.Define(defineUUID)
-	lang.Declare("javax.xml.bind.DatatypeConverter").Define(func(m *lang.Members) {
-		m.Static("String printHexBinary(byte[] data)", lang.Fn1(func(data []byte) string { return strings.ToUpper(hex.EncodeToString(data)) }))
-	})
 }
 
 func defineUpdates(m *lang.Members) {

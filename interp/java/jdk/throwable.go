@@ -9,6 +9,7 @@ import (
 // The exceptions that this library throws, besides those of [lang].
 var (
 	NoSuchElement       = lang.Declare("java.util.NoSuchElementException", "RuntimeException")
+	inputMismatch       = lang.Declare("java.util.InputMismatchException", "NoSuchElementException")
 	UnsupportedEncoding = lang.Declare("java.io.UnsupportedEncodingException", "IOException")
 	unsupportedCharset  = lang.Declare("java.nio.charset.UnsupportedCharsetException", "IllegalArgumentException")
 	malformedInput      = lang.Declare("java.nio.charset.MalformedInputException", "IOException")
@@ -36,7 +37,6 @@ func init() {
 		{"java.net.MalformedURLException", "IOException"},
 		{"java.net.UnknownHostException", "IOException"},
 		{"java.security.GeneralSecurityException", "Exception"},
-		{"java.util.InputMismatchException", "NoSuchElementException"},
 		{"java.util.concurrent.TimeoutException", "Exception"},
 	} {
 		lang.Declare(exception[0], exception[1])

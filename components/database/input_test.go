@@ -140,3 +140,10 @@ func TestReadingAMissingSQLiteFileDoesNotCreateIt(t *testing.T) {
 		t.Error("it left", left)
 	}
 }
+
+func TestAmazonMysqlIsMysql(t *testing.T) {
+	t.Parallel()
+	input := newDB(t, "Mysql").step("Input", query("SELECT 42 DIV 2"), "half:Integer")
+	input.Type = "tAmazonMysqlInput"
+	run(t, input, printRows).Exits(0).Prints("21")
+}

@@ -10,16 +10,16 @@ import (
 	"github.com/jobscript/jobscript/interp/component"
 )
 
-// vendors lists the dialects under the names that settings and component names give them.
+// vendors lists the dialects under the names that settings give them, and the prefixes of their components.
 var vendors = []struct {
-	names   []string
-	dialect func() *Dialect
+	names, prefixes []string
+	dialect         func() *Dialect
 }{
-	{[]string{"Postgresql", "POSTGRE", "POSTGRES"}, postgres},
-	{[]string{"Mysql", "MARIADB"}, mysql},
-	{[]string{"SQLite"}, sqlite},
-	{[]string{"MSSql", "SQLSERVER"}, mssql},
-	{[]string{"Oracle", "DBORACLE"}, oracle},
+	{[]string{"Postgresql", "POSTGRE", "POSTGRES"}, []string{"tPostgresql"}, postgres},
+	{[]string{"Mysql", "MARIADB"}, []string{"tMysql", "tAmazonMysql"}, mysql},
+	{[]string{"SQLite"}, []string{"tSQLite"}, sqlite},
+	{[]string{"MSSql", "SQLSERVER"}, []string{"tMSSql"}, mssql},
+	{[]string{"Oracle", "DBORACLE"}, []string{"tOracle"}, oracle},
 }
 
 func dialectNamed(name string) *Dialect {
@@ -35,7 +35,9 @@ func dialectNamed(name string) *Dialect {
 func vendorNames(kind string) []string {
 	names := []string{"tJDBC" + kind}
 	for _, vendor := range vendors {
-		names = append(names, "t"+vendor.names[0]+kind)
+		for _, prefix := range vendor.prefixes {
+			names = append(names, prefix+kind)
+		}
 	}
 	return names
 }
@@ -114,7 +116,7 @@ func connectionNode(n *component.Node, setting string) *component.Node {
 // dialectOf returns the dialect that a component's name or DBTYPE states.
 func dialectOf(n *component.Node) *Dialect {
 	for _, vendor := range vendors {
-		if strings.HasPrefix(n.Type, "t"+vendor.names[0]) {
+		if slices.ContainsFunc(vendor.prefixes, func(prefix string) bool { return strings.HasPrefix(n.Type, prefix) }) {
 			return vendor.dialect()
 		}
 	}

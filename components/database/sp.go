@@ -26,7 +26,7 @@ func procedureSpec() *component.Spec {
 		}),
 		Input: component.MaybeRows, Outputs: []component.Connector{component.Flow}, Traits: component.Traits{Effects: external},
 		Example: procedureExample(),
-		Check: checkProcedure,
+		Check:   checkProcedure,
 	})
 }
 

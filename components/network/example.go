@@ -8,7 +8,8 @@ import (
 // The examples take each server's address from the environment, so that they name no host.
 const (
 	fileServer   = "an SFTP server that has `orders.csv` and a folder `done`"
-	exampleLogin = `SFTP: "true", HOST: "System.getenv(\"SFTP_HOST\")", PORT: "System.getenv(\"SFTP_PORT\")", KNOWN_HOSTS: "\"known_hosts\"", ` +
+	exampleLogin = `SFTP: "true", ` + sshLogin
+	sshLogin     = `HOST: "System.getenv(\"SFTP_HOST\")", PORT: "System.getenv(\"SFTP_PORT\")", KNOWN_HOSTS: "\"known_hosts\"", ` +
 		`USERNAME: "\"etl\"", PASSWORD: "System.getenv(\"SFTP_PASSWORD\")"`
 )
 
@@ -40,6 +41,14 @@ func ftpExample(kind, settings, variable, value string) component.Example {
 	if kind == "tFTPPut" {
 		e.Files = map[string]string{"out/stock.csv": "bolt;4\n"}
 	}
+	return e
+}
+
+func scpExample() component.Example {
+	e := needing(fileServer, "File put OK.", example.Step{
+		Type: "tSCPPut", Settings: sshLogin + `, REMOTEDIR: "\"done\"", FILELIST { SOURCE: "\"stock.csv\"" }`, Link: "SUBJOB_OK",
+	}, example.Print("tSCPPut_1_STATUS"))
+	e.Files = map[string]string{"stock.csv": "bolt;4\n"}
 	return e
 }
 

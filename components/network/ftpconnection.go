@@ -17,6 +17,9 @@ import (
 	"github.com/jobscript/jobscript/interp/component"
 )
 
+var knownHostsFile = component.Path("KNOWN_HOSTS",
+	"The file that must have the SFTP server's key; blank for ~/.ssh/known_hosts. Talend has no such setting, and accepts any key.").Optional()
+
 func loginSettings() []component.Setting {
 	return slices.Concat([]component.Setting{
 		component.String("HOST", "", "The server.").Needed(),
@@ -24,7 +27,7 @@ func loginSettings() []component.Setting {
 		component.String("USERNAME", `"anonymous"`, "The user.").Also("USER"),
 		component.Secret("PASSWORD", "The password.").Also("PASS"),
 		component.Flag("SFTP", false, "Uses SFTP."),
-		component.Path("KNOWN_HOSTS", "The file that must have the SFTP server's key; blank for ~/.ssh/known_hosts. Talend has no such setting, and accepts any key.").Optional(),
+		knownHostsFile,
 		component.Choice("AUTH_METHOD", "How to log in to an SFTP server.", "PASSWORD", "PUBLICKEY"),
 		component.Path("PRIVATEKEY", "The file with the private key."),
 		component.Secret("PASSPHRASE", "That key's passphrase."),
@@ -80,6 +83,7 @@ func checkLogin(n *component.Node) func(*component.Run) (*session, error) {
 	var dial dialFunc
 	if isSFTP {
 		dial, usualPort = checkSFTP(n), 22
+		checkSFTPNames(n)
 	} else if dial = checkFTP(n); n.Flag("FTPS") {
 		if own := n.Int("FTPS_PORT"); own.IsSet() {
 			port = own
@@ -107,16 +111,19 @@ func optionalPath(n *component.Node, name string) (value component.Value[string]
 	return value
 }
 
+func checkSFTPNames(n *component.Node) {
+	if n.Flag("USE_ENCODING") {
+		if names, _ := n.Charset("ENCODING").Constant(); names == nil || !names.IsUTF8() {
+			n.Invalid("ENCODING", "SFTP names are supported only in UTF-8")
+		}
+	}
+}
+
 func checkSFTP(n *component.Node) dialFunc {
 	knownHosts := optionalPath(n, "KNOWN_HOSTS")
 	var key, passphrase component.Value[string]
 	if n.Choice("AUTH_METHOD") == "PUBLICKEY" {
 		key, passphrase = n.Path("PRIVATEKEY"), n.Secret("PASSPHRASE")
-	}
-	if n.Flag("USE_ENCODING") {
-		if names, _ := n.Charset("ENCODING").Constant(); names == nil || !names.IsUTF8() {
-			n.Invalid("ENCODING", "SFTP names are supported only in UTF-8")
-		}
 	}
 	return func(r *component.Run, login remote.Login) (remote.Server, error) {
 		home, _ := os.UserHomeDir()

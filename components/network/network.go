@@ -20,7 +20,7 @@ import (
 func Specs() []*component.Spec {
 	return []*component.Spec{
 		rest(), restClient(), httpRequest(), fileFetch(), sendMail(), ftpConnection(), ftpClose(),
-		ftpGet(), ftpPut(), ftpDelete(), ftpRename(), ftpTruncate(), ftpFileList(), ftpFileExist(), ftpFileProperties(),
+		ftpGet(), ftpPut(), ftpDelete(), ftpRename(), ftpTruncate(), ftpFileList(), ftpFileExist(), ftpFileProperties(), scpPut(),
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 func Specs() []*component.Spec {
 	return []*component.Spec{
 		filterRow(), filterColumns(), unite(), replicate(), replace(), replaceList(), convertType(), sampleRow(), splitRow(),
-		intervalMatch(), memorizeRows(), schemaComplianceCheck(),
+		intervalMatch(), fuzzyMatch(), memorizeRows(), schemaComplianceCheck(),
 		joinRows(), normalize(), extractDelimitedFields(), extractRegexFields(), extractPositionalFields(),
 	}
 }

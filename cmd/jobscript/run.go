@@ -26,6 +26,7 @@ type runFlags struct {
 	params, files, sets, pathRules []string
 	memory, profile, report        string
 	quiet                          bool
+	spark                          sparkFlags
 	options                        interp.RunOptions
 }
 
@@ -59,6 +60,7 @@ func runCommand() *cobra.Command {
 	flags.BoolVar(&f.options.DryRun, "dry-run", false, "write, send and delete nothing, and show the first rows on each link")
 	flags.StringVar(&f.report, "report", "", "write the counts, timings and dropped rows to this `file`, as JSON")
 	f.like.addTo(cmd)
+	f.spark.addTo(cmd)
 	return cmd
 }
 
@@ -98,7 +100,7 @@ func (f *runFlags) run(cmd *cobra.Command, path string, report *runReport) error
 		f.options.Observe = first.Observe
 	}
 	f.options.Timed = f.report != ""
-	result, err := job.Run(cmd.Context(), f.options)
+	result, err := f.spark.run(cmd.Context(), job, checking, f.options)
 	if err != nil {
 		return err
 	}

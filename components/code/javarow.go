@@ -17,7 +17,7 @@ var javaRow = &component.Spec{
 	Input:   component.Rows,
 	Outputs: flow,
 	Globals: []component.Global{component.LinesOut},
-	Traits:  component.Traits{Mode: component.Parallel, Forgets: true},
+	Traits:  component.Traits{Mode: component.Parallel, Forgets: true, Partitioning: component.EachRow},
 	Example: component.Example{
 		Script: `addComponent {
   setComponentDefinition { TYPE: "tJava", NAME: "start" }

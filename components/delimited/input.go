@@ -103,6 +103,7 @@ func checkInput(n *component.Node) component.Opener {
 		n.Preflight = infile.Preflight(s.path)
 	}
 	checkInputLinks(n, s)
+	n.Traits.Partitioning = s.partitioning()
 	return s.open
 }
 
@@ -125,16 +126,20 @@ func checkInputLinks(n *component.Node, s *inputSettings) {
 	}
 }
 
+func (s *inputSettings) dialectFor(r *component.Run) (Dialect, error) {
+	d := Dialect{Field: s.field.Get(r), Row: s.row.Get(r), RowFirst: s.rowFirst}
+	if s.csv {
+		return CSV(d.Field, d.Row, s.quote.Get(r), s.escape.Get(r))
+	} else if d.Row == "" {
+		return d, errNoRowSeparator
+	}
+	return d, nil
+}
+
 func (s *inputSettings) open(r *component.Run) (component.Operator, error) {
 	in := &input{inputSettings: s, run: r, set: s.charset.Get(r), skip: max(s.header.Get(r), 0), most: s.limit.Or(r, -1)}
-	in.dialect = Dialect{Field: s.field.Get(r), Row: s.row.Get(r), RowFirst: s.rowFirst}
 	var err error
-	if s.csv {
-		in.dialect, err = CSV(in.dialect.Field, in.dialect.Row, s.quote.Get(r), s.escape.Get(r))
-	} else if in.dialect.Row == "" {
-		err = errNoRowSeparator
-	}
-	if err != nil {
+	if in.dialect, err = s.dialectFor(r); err != nil {
 		return nil, err
 	}
 	in.dialect.SkipEmpty = s.skipEmpty

@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"errors"
+	"io"
 	"runtime"
 	"slices"
 
@@ -28,6 +29,7 @@ var fileOutput = &component.Spec{
 		component.Flag("USESTREAM", false, "Writes to STREAMNAME instead of a file."),
 		component.Java("STREAMNAME", "", "An OutputStream.").Needed(),
 		component.Flag("FLUSHONROW", false, "Writes to the file itself as rows come, for a reader that follows it."),
+		component.Flag("PART_FILES", false, "Makes FILENAME a folder of files, each with the header: one for each partition on Spark, and else one. Talend lacks it."),
 		component.Inert("FLUSHONROW_NUM", "ROW_MODE"),
 	}),
 	Input:   component.Rows | component.ByName,
@@ -72,10 +74,11 @@ func checkOutput(n *component.Node) component.Opener {
 		}
 		template.zipped = n.Flag("COMPRESS") && !every.IsSet() && !template.options.Append
 	}
+	parted := checkPartFiles(n)
 	if !f.csv && slices.ContainsFunc(n.Schema, func(c batch.Column) bool { return c.Type.Kind == lang.KindString }) {
 		n.Hintf(n.Span, "unquoted-csv", "%s does not quote, so a value that holds a separator shifts the columns: set CSV_OPTION", n.Name)
 	}
-	return func(r *component.Run) (component.Operator, error) {
+	prepare := func(r *component.Run) (*output, error) {
 		out := &output{destination: template, Format: Format{Field: f.field.Get(r), Row: f.row.Get(r), Text: f.textOptions(r)}}
 		if f.csv {
 			if err := out.quoteWith(f.quote.Get(r), f.escape.Get(r), systemLines); err != nil {
@@ -85,6 +88,27 @@ func checkOutput(n *component.Node) component.Opener {
 		out.run, out.path, out.every, out.set = r, path.Get(r), every.Get(r), set.Get(r)
 		if out.Text.Charset = out.set; every.IsSet() && out.every < 1 {
 			return nil, errors.New("SPLIT_EVERY must be at least 1")
+		}
+		return out, nil
+	}
+	n.Traits.Partitioning = &component.Partitioning{Why: "SPLIT, FLUSHONROW and USESTREAM take rows one by one"}
+	if !stream.IsSet() && !every.IsSet() && !template.options.InPlace {
+		format := func(r *component.Run, text io.Writer) (component.Operator, error) {
+			out, err := prepare(r)
+			if err != nil {
+				return nil, err
+			}
+			return out, out.startOn(text, parted) // only a part has a header and a byte order mark of its own
+		}
+		n.Traits.Partitioning = &component.Partitioning{Kind: component.Assembled, Format: format}
+	}
+	return func(r *component.Run) (component.Operator, error) {
+		out, err := prepare(r)
+		if err != nil {
+			return nil, err
+		}
+		if parted {
+			return beginPartFiles(out)
 		}
 		if err := out.begin(stream.Get(r), stream.IsSet()); err != nil {
 			out.Abort()

@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -124,6 +125,18 @@ func (out *output) write(rows []byte, ends []int, columns batch.Schema) error {
 		return out.buffer.Flush()
 	}
 	return nil
+}
+
+// Assemble implements [component.Assembler].
+func (d *destination) Assemble(path string) error {
+	text, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer text.Close()
+	written, err := io.Copy(d.buffer, text)
+	d.hadRows = d.hadRows || written > 0
+	return err
 }
 
 func (d *destination) finish() error {

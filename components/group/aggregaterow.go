@@ -53,7 +53,9 @@ var aggregateRow = &component.Spec{
 		Prints: "bolt|8\nwasher|12\n",
 	},
 	Check: func(n *component.Node) component.Opener {
-		return openHashGroups(n, checkAggregation(n, hashedFunction), "NB_LINE")
+		g := checkAggregation(n, hashedFunction)
+		n.Traits.Partitioning = &component.Partitioning{Kind: component.ByKey, NewKey: g.newKey}
+		return openHashGroups(n, g, "NB_LINE")
 	},
 }
 

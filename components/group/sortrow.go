@@ -68,6 +68,9 @@ func checkSortRow(n *component.Node) component.Opener {
 		}
 		criteria = append(criteria, c)
 	}
+	n.Traits.Partitioning = &component.Partitioning{Kind: component.ByOrder, NewKey: func(*component.Lane) component.KeyFunc {
+		return (&sortLane{sorting: &sorting{criteria: criteria}}).appendKey
+	}}
 	return func(r *component.Run) (component.Operator, error) {
 		s := &sorting{holder: newHolder(r), criteria: criteria}
 		s.sorter = s.space.NewSorter()
@@ -102,24 +105,28 @@ type sortLane struct {
 func (l *sortLane) Process(in *batch.Batch) error {
 	key, value := l.key, l.row
 	for row := range in.Len() {
-		key = key[:0]
-		for i := range l.criteria {
-			c, from := &l.criteria[i], len(key)
-			if v := in.Cols[c.column]; c.text == nil {
-				key = appendSortable(key, v, row)
-			} else {
-				l.text = c.text(l.text[:0], v, row)
-				key = appendSortableText(key, lang.View(l.text))
-			}
-			if c.descending {
-				invert(key[from:])
-			}
-		}
+		key = l.appendKey(key[:0], in, row)
 		value = l.codec.AppendRow(value[:0], in.Cols, row)
 		l.records.Append(key, value)
 	}
 	l.key, l.row = key, value
 	return nil
+}
+
+func (l *sortLane) appendKey(key []byte, in *batch.Batch, row int) []byte {
+	for i := range l.criteria {
+		c, from := &l.criteria[i], len(key)
+		if v := in.Cols[c.column]; c.text == nil {
+			key = appendSortable(key, v, row)
+		} else {
+			l.text = c.text(l.text[:0], v, row)
+			key = appendSortableText(key, lang.View(l.text))
+		}
+		if c.descending {
+			invert(key[from:])
+		}
+	}
+	return key
 }
 
 // Commit can ignore the cut: after a failure nothing is sorted.

@@ -70,6 +70,7 @@ func checkUniqRow(n *component.Node) component.Opener {
 		}
 		plan.keys = append(plan.keys, column)
 	}
+	n.Traits.Partitioning = &component.Partitioning{Kind: component.ByKey, NewKey: plan.newKey}
 	if len(plan.keys) == 0 {
 		n.Warnf(n.At("UNIQUE_KEY"), "no-key", "%s has no key column, so it removes no row; tick KEY_ATTRIBUTE", n.Name)
 	}

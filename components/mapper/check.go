@@ -62,6 +62,7 @@ func check(n *component.Node) component.Opener {
 	for _, l := range m.lookups {
 		l.plan(m)
 	}
+	n.Traits.Partitioning = m.partitioning()
 	return m.open
 }
 

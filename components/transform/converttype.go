@@ -29,7 +29,7 @@ func convertType() *component.Spec {
 			component.Inert("IN_SCHEMA"),
 		},
 		Input:   component.Rows,
-		Outputs: []component.Connector{{Name: "OUTPUT"}, component.Reject}, Traits: streaming, Globals: []component.Global{component.LinesIn},
+		Outputs: []component.Connector{{Name: "OUTPUT"}, component.Reject}, Traits: rowWise, Globals: []component.Global{component.LinesIn},
 		Example: component.Example{
 			Script: example.Script(example.Rows("price", "007"), example.Step{Type: "tConvertType", Columns: "price:Double", Settings: `AUTOCAST: "true"`}, example.Log),
 			Prints: "7.0\n",
@@ -75,6 +75,7 @@ func conversionSources(n *component.Node) []int {
 }
 
 func checkConvertType(n *component.Node) component.Opener {
+	numbersRejects(n)
 	nameInput(n)
 	c, sources := &converter{die: n.Flag("DIEONERROR"), keep: unchanged(n)}, conversionSources(n)
 	for i, index := range sources {

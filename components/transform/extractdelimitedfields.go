@@ -13,7 +13,7 @@ func extractDelimitedFields() *component.Spec {
 		Doc:      "Splits one column into several at a separator." + extractorDoc,
 		Settings: cuttingSettings(component.String("FIELDSEPARATOR", `";"`, `The separator, a regular expression: write a bar as "\\|".`).Needed()),
 		Input:    component.Rows,
-		Outputs:  canReject, Traits: streaming, Globals: []component.Global{component.LinesOut},
+		Outputs:  canReject, Traits: rowWise, Globals: []component.Global{component.LinesOut},
 		Example: component.Example{
 			Script: example.Script(example.Rows("size", "640x480"), example.Step{
 				Type: "tExtractDelimitedFields", Columns: "width:Integer height:Integer", Settings: `FIELD: "size", FIELDSEPARATOR: "\"x\""`,

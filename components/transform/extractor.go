@@ -46,6 +46,7 @@ type extractor struct {
 
 // checkExtractor reads the shared settings. Unless keepsField is set, FIELD itself is not copied.
 func checkExtractor(n *component.Node, keepsField bool) *extractor {
+	numbersRejects(n)
 	in := n.Input.Schema
 	e := &extractor{
 		field: textColumn(n.Settings, "FIELD", in), keep: unchanged(n), absent: lang.Some(""),

@@ -16,7 +16,7 @@ func extractPositionalFields() *component.Spec {
 		Settings: cuttingSettings(fixedwidth.Pattern(), component.Flag("ADVANCED_OPTION", false, "Uses FORMATS instead of PATTERN."),
 			fixedwidth.Formats(component.ColumnName("COLUMN", "The column that takes the field."))),
 		Input:   component.Rows,
-		Outputs: canReject, Traits: streaming, Globals: []component.Global{component.LinesOut},
+		Outputs: canReject, Traits: rowWise, Globals: []component.Global{component.LinesOut},
 		Example: component.Example{
 			Script: example.Script(example.Rows("iban", "NO9386011117947"), example.Step{
 				Type: "tExtractPositionalFields", Columns: "country check:Integer account", Settings: `FIELD: "iban", PATTERN: "\"2,2,*\""`,

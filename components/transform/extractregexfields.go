@@ -16,7 +16,7 @@ func extractRegexFields() *component.Spec {
 			" A row without a match goes to REJECT, or else counts as dropped. One whose FIELD is null is left out.",
 		Settings: extractorSettings(true, component.String("REGEX", "", "The regular expression.").Needed(), component.Inert("REGEX_HELP")),
 		Input:    component.Rows,
-		Outputs:  canReject, Traits: streaming, Globals: []component.Global{component.LinesOut},
+		Outputs:  canReject, Traits: rowWise, Globals: []component.Global{component.LinesOut},
 		Example: component.Example{
 			Script: example.Script(example.Rows("order", "2 bolts, 10 nuts"), example.Step{
 				Type: "tExtractRegexFields", Columns: "qty:Integer part", Settings: `FIELD: "order", REGEX: "\"([0-9]+) ([a-z]+)\""`,

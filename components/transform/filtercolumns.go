@@ -12,7 +12,7 @@ func filterColumns() *component.Spec {
 		Name:    "tFilterColumns",
 		Doc:     "Keeps the columns of its own schema, in that order. A column that the input lacks is null, or zero if it is not nullable.",
 		Input:   component.Rows,
-		Outputs: mainOnly, Traits: streaming, Globals: []component.Global{component.LinesIn},
+		Outputs: mainOnly, Traits: rowWise, Globals: []component.Global{component.LinesIn},
 		Example: component.Example{
 			Script: example.Script(example.Rows("id name city", "1;Ann;Oslo"), example.Step{Type: "tFilterColumns", Columns: "city name"}, example.Log),
 			Prints: "Oslo|Ann\n",

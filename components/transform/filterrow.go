@@ -30,7 +30,7 @@ func filterRow() *component.Spec {
 		},
 		Input:   component.Rows | component.ByName,
 		Outputs: []component.Connector{{Name: "FILTER"}, {Name: "REJECT", Extra: component.Reject.Extra[1:]}},
-		Traits:  streaming,
+		Traits:  rowWise,
 		Globals: []component.Global{
 			component.LinesIn,
 			{Name: "NB_LINE_OK", Type: lang.IntegerClass.Type(), Doc: "The number of rows that met the conditions.", Counts: component.CountsOutput},

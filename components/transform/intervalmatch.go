@@ -23,7 +23,7 @@ func intervalMatch() *component.Spec {
 			component.ColumnName("LOOKUP_COLUMN", "The lookup's column to return."),
 		},
 		Input:   component.Rows | component.Lookups,
-		Outputs: []component.Connector{{Name: "FLOW", Many: true}}, Traits: streaming, Globals: []component.Global{component.LinesIn},
+		Outputs: []component.Connector{{Name: "FLOW", Many: true}}, Traits: rowWise, Globals: []component.Global{component.LinesIn},
 		Example: component.Example{
 			Script: example.Script(example.Rows("age:Integer", "9", "40").Beside(), example.Rows("low:Integer high:Integer band", "0;18;child", "18;;adult"),
 				example.Step{

@@ -23,7 +23,7 @@ func joinRows() *component.Spec {
 			component.Flag("USE_INNER_JOIN", false, "Sends the rows without a match to REJECT instead."),
 		},
 		Input:   component.Rows | component.Lookups,
-		Outputs: []component.Connector{component.Flow, {Name: "REJECT"}}, Traits: streaming,
+		Outputs: []component.Connector{component.Flow, {Name: "REJECT"}}, Traits: rowWise,
 		Example: component.Example{
 			Script: example.Script(example.Rows("name code", "Ann;NO", "Bo;XX").Beside(), example.Rows("code country", "NO;Norway"), example.Step{
 				Type: "tJoin", Columns: "name country",

@@ -29,7 +29,7 @@ func normalize() *component.Spec {
 			component.Choice("ESCAPE_CHAR", "How a quote is written inside quotes.", "ESCAPE_MODE_DOUBLED", "ESCAPE_MODE_BACKSLASH"),
 		},
 		Input:   component.Rows | component.ByName,
-		Outputs: mainOnly, Traits: streaming,
+		Outputs: mainOnly, Traits: rowWise,
 		Globals: []component.Global{{Name: "NB_LINE", Type: lang.IntegerClass.Type(), Doc: "The number of items, duplicates included."}},
 		Example: component.Example{
 			Script: example.Script(example.Rows("name tags", "Ann;red,blue"), example.Step{Type: "tNormalize", Settings: `NORMALIZE_COLUMN: "tags"`}, example.Log),

@@ -35,7 +35,7 @@ func replace() *component.Spec {
 			component.Inert("SIMPLEMODE_OLDLABLE"),
 		},
 		Input:   component.Rows | component.ByName,
-		Outputs: mainOnly, Traits: streaming, Globals: []component.Global{component.LinesIn},
+		Outputs: mainOnly, Traits: rowWise, Globals: []component.Global{component.LinesIn},
 		Example: component.Example{
 			Script: example.Script(example.Rows("street", "1 High St."), example.Step{
 				Type:     "tReplace",

@@ -21,7 +21,7 @@ func replaceList() *component.Spec {
 				component.Flag("REPLACE", false, "Changes this column."), component.Flag("CASE_INSENSITIVE", false, "Ignores case.")),
 		},
 		Input:   component.Rows | component.Lookups | component.ByName,
-		Outputs: mainOnly, Traits: streaming,
+		Outputs: mainOnly, Traits: rowWise,
 		Example: component.Example{
 			Script: example.Script(example.Rows("city state", "Austin;Texas").Beside(), example.Rows("state code", "Texas;TX"), example.Step{
 				Type:     "tReplaceList",

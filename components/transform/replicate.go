@@ -10,7 +10,7 @@ func replicate() *component.Spec {
 		Name:    "tReplicate",
 		Doc:     "Sends each row to every output link, in the order of the links.",
 		Input:   component.Rows,
-		Outputs: []component.Connector{{Name: "FLOW", Many: true}}, Traits: streaming,
+		Outputs: []component.Connector{{Name: "FLOW", Many: true}}, Traits: rowWise,
 		Example: component.Example{
 			Script: example.Script(example.Rows("name", "Ann", "Bo"), example.Step{Type: "tReplicate"}, example.Log) + `addComponent {
   setComponentDefinition { TYPE: "tLogRow", NAME: "copy" }

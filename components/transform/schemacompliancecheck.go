@@ -43,7 +43,7 @@ func schemaComplianceCheck() *component.Spec {
 			component.Inert("EMPTY_IS_NULL", "SCHEMA_OTHER", "INFO", "NOTE_CUSTOMER", "NOTE_CHECK_ANOTHER", "NOTE_SUB_STRING"),
 		},
 		Input:   component.Rows | component.ByName,
-		Outputs: canReject, Traits: streaming,
+		Outputs: canReject, Traits: rowWise,
 		Example: component.Example{
 			Script: example.Script(example.Rows("qty", "4", "four"), example.Step{
 				Type: "tSchemaComplianceCheck", Link: "REJECT", Settings: `CUSTOMER: "true", CHECKCOLS { SCHEMA_COLUMN: "qty", SELECTED_TYPE: "Integer" }`,

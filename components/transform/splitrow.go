@@ -15,7 +15,7 @@ func splitRow() *component.Spec {
 			component.Table("COL_MAPPING", "A cell for each output column, named after it and holding a Java expression.").Needed(),
 		},
 		Input:   component.Rows,
-		Outputs: mainOnly, Traits: streaming, Globals: []component.Global{component.LinesOut},
+		Outputs: mainOnly, Traits: rowWise, Globals: []component.Global{component.LinesOut},
 		Example: component.Example{
 			Script: example.Script(example.Rows("name home work", "Ann;555-1;555-2"), example.Step{
 				Type: "tSplitRow", Columns: "name phone",

@@ -20,6 +20,8 @@ func Specs() []*component.Spec {
 
 var (
 	streaming = component.Traits{Mode: component.Parallel, Forgets: true}
+	// rowWise is for those that never count or remember rows.
+	rowWise   = component.Traits{Mode: component.Parallel, Forgets: true, Partitioning: component.EachRow}
 	mainOnly  = []component.Connector{component.Flow}
 	canReject = []component.Connector{component.Flow, component.Reject}
 )
@@ -57,6 +59,13 @@ type position struct{ seen int64 }
 func (p *position) claim(l *component.Lane, in *batch.Batch) (before int64, ok bool) {
 	ok = l.Sequenced(func() { before, p.seen = p.seen, p.seen+int64(in.Len()) })
 	return before, ok
+}
+
+// numbersRejects is for a component that calls claimFor, since only one process can know a row's position.
+func numbersRejects(n *component.Node) {
+	if n.Output(component.Reject.Name) != nil {
+		n.Traits.Partitioning = &component.Partitioning{Why: "the messages on its reject link count the rows before"}
+	}
 }
 
 // claimFor is claim for the line numbers of rejected rows. Without a REJECT link nobody sees them, and no lane waits.

@@ -126,6 +126,8 @@ type Traits struct {
 	// Forgets promises that no string of an input batch is kept, uncopied, after Process and Commit have returned.
 	// Read buffers are reused only if every component of the flow says so.
 	Forgets bool
+	// Partitioning, if set, lets several processes share the work.
+	Partitioning *Partitioning
 }
 
 // Nulls says which of its nullable columns a source may leave null.

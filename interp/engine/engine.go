@@ -33,6 +33,11 @@ type Options struct {
 	// Observe is called with each batch that goes along a link, in order, so each flow runs on one thread. Check the
 	// job with EveryColumn. The flows of a multi-threaded job still call it at the same time.
 	Observe func(*component.Link, *batch.Batch)
+	// Distribute is offered each subjob, by the Run of its start, before any of it begins. It may have other processes
+	// do the work of some components.
+	Distribute func(*component.Run) (map[*component.Node]*Share, error)
+	// Values gives context variables their values as they are, over Params.
+	Values map[string]lang.Object
 }
 
 // Param is the text of one context variable.
@@ -93,7 +98,7 @@ func Run(ctx context.Context, job *component.Job, options Options) (*Result, err
 	p := &process{Process: lang.NewProcess(ctx, cmp.Or(options.Stdout, io.Discard), cmp.Or(options.Stderr, io.Discard)), options: options}
 	p.Paths, p.DryRun, p.haltAll = options.Paths, options.DryRun, halt
 	j := p.newJob(p.Process, halt, job)
-	if err := j.loadContext(options.Context, options.Params, nil); err != nil {
+	if err := j.loadContext(options.Context, options.Params, options.Values); err != nil {
 		return nil, err
 	}
 	stopWatching := p.tally.watch(options.Watch)

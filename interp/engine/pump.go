@@ -9,6 +9,9 @@ import (
 
 // pump sends all of a source's rows through its flow.
 func (st *stage) pump() *Failure {
+	if st.shares[st.node] != nil {
+		return st.replay()
+	}
 	switch op := st.op.(type) {
 	case component.Splitter:
 		return st.split(op)

@@ -53,6 +53,7 @@ func (st *stage) end() *Failure {
 			st.run.SetGlobal(global.Name, int32(st.rowsOut))
 		}
 	}
+	st.setSharedGlobals(st.node)
 	return st.announceEnd()
 }
 

@@ -15,6 +15,7 @@ type subjob struct {
 	open    []*stage // in the order they began
 	lookups map[*component.Link]component.Operator
 	cursors map[*typed.Row]*batch.Cursor
+	shares  map[*component.Node]*Share
 }
 
 func newSubjob(j *jobRun) *subjob {
@@ -26,6 +27,11 @@ func (s *subjob) run(start *component.Node) *Failure {
 		defer s.tally.timed(start, time.Now())
 	}
 	defer s.releaseLookups(func(*component.Link) bool { return true })
+	if s.options.Distribute != nil {
+		if failure := s.distribute(start); failure != nil {
+			return failure
+		}
+	}
 	if failure := s.loadLookups(start); failure != nil {
 		return failure
 	}
@@ -35,6 +41,9 @@ func (s *subjob) run(start *component.Node) *Failure {
 // loadLookups runs the lookups of everything that root drives, once, before any of it begins.
 func (s *subjob) loadLookups(root *component.Node) *Failure {
 	for _, link := range s.planOf(root).lookups {
+		if s.shares[link.To] != nil {
+			continue
+		}
 		if _, failure := s.loadLookup(link); failure != nil {
 			return failure
 		}
@@ -159,7 +168,7 @@ func (s *subjob) begin(n *component.Node) (*stage, *Failure) {
 		return nil, failure
 	}
 	failure := st.main.guard(func() (err error) {
-		st.op, err = n.Open(st.run)
+		st.op, err = s.opener(n)(st.run)
 		return err
 	})
 	if failure == nil {

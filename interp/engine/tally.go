@@ -136,11 +136,7 @@ func (j *jobRun) dropped(n *component.Node, reason error, place func() string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	_, partly := errors.AsType[component.LostPart](reason)
-	i := slices.IndexFunc(t.drops, func(d DropCount) bool { return d.Node == n && d.Partly == partly })
-	if i < 0 {
-		i, t.drops = len(t.drops), append(t.drops, DropCount{Node: n, Partly: partly})
-	}
-	d := &t.drops[i]
+	d := t.dropsOf(n, partly)
 	if d.Rows++; d.Rows <= maxShownDrops {
 		where := place()
 		if where == "" {

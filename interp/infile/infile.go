@@ -136,6 +136,12 @@ func Raw(r io.Reader, set *charset.Charset, like policy.LikeTalend) (io.Reader, 
 	return transform.NewReader(buffered, decoder), utf
 }
 
+// IsUnconverted reports whether a stream from [Raw] has the file's own bytes.
+func IsUnconverted(raw io.Reader) bool {
+	_, converts := raw.(*transform.Reader)
+	return !converts
+}
+
 // spoil makes each replacement character invalid UTF-8 again, so that Decode reports it with its line.
 type spoil struct{ transform.NopResetter }
 

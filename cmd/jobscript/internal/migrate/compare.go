@@ -88,7 +88,9 @@ func (f facts) addJob(job *component.Job) {
 func contextFact(context, name string) string { return "context." + name + " in " + context }
 
 func (f facts) addNode(n *component.Node) {
-	f.add("how "+n.Name+" runs", n.Traits, n.Timed, n.Catches, n.Open != nil)
+	traits := n.Traits
+	traits.Partitioning = nil // it holds functions, and follows from the settings
+	f.add("how "+n.Name+" runs", traits, n.Timed, n.Catches, n.Open != nil)
 	for _, setting := range n.Spec.Settings {
 		if setting.Kind < component.TableSetting && !namesChild(&setting) && !setting.Secret { // a secret counts only if it is read
 			value := setting.Default

@@ -1,26 +1,14 @@
 #!/usr/bin/env bash
 # Times loading a CSV file into PostgreSQL, and writing the table back to a file, against psql's \copy.
 #   scripts/bench/postgres.sh [ROWS [RUNS]]
-# JOBSCRIPT names a binary to use, and JOBSCRIPT_TEST_POSTGRES a running test server; otherwise both are made here.
 set -euo pipefail
 
 rows=${1:-2000000} runs=${2:-3}
-root=$(cd "$(dirname "$0")/../.." && pwd)
-DIR=$(mktemp -d) CACHE=${CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/jobscript-test}
-cleanup="rm -rf '$DIR'"
-on_exit() { cleanup="$1; $cleanup"; }
-trap 'set +e; eval "$cleanup"' EXIT
-
-if [ -z "${JOBSCRIPT:-}" ]; then
-  JOBSCRIPT=$DIR/jobscript
-  go build -C "$root" -o "$JOBSCRIPT" ./cmd/jobscript
-fi
-# shellcheck source=scripts/servers/postgres.sh
-[ -n "${JOBSCRIPT_TEST_POSTGRES:-}" ] || . "$root/scripts/servers/postgres.sh"
+# shellcheck source=scripts/bench/store.sh
+. "$(dirname "$0")/store.sh" postgres
 export PGPASSWORD=$JOBSCRIPT_TEST_POSTGRES_PASSWORD PGOPTIONS='-c client_min_messages=warning'
 psql=("$JOBSCRIPT_TEST_POSTGRES_PSQL" -XqAt -v ON_ERROR_STOP=1 "postgresql://test@$JOBSCRIPT_TEST_POSTGRES/postgres" -c)
 on_exit "$(printf '%q ' "${psql[@]}") 'DROP TABLE IF EXISTS jobscript_bench'"
-cd "$DIR"
 
 server='HOST: "\"'$JOBSCRIPT_TEST_POSTGRES'\"", DBNAME: "\"postgres\"", USER: "\"test\"", PASS: "System.getenv(\"PGPASSWORD\")"'
 schema='addSchema { NAME: "from" addColumn { NAME: "id", TYPE: "id_Integer" } addColumn { NAME: "customer", TYPE: "id_String" }
@@ -37,8 +25,6 @@ addComponent { setComponentDefinition { TYPE: "tFileOutputDelimited", NAME: "to"
 addConnection { TYPE: "FLOW", NAME: "row", SOURCE: "from", TARGET: "to" }
 JOB
 
-# measure NAME COMMAND... appends the seconds and the peak KiB to NAME.times.
-measure() { TZ=UTC /usr/bin/time -a -o "$1.times" -f '%e %M' "${@:2}" >/dev/null 2>log || { cat log >&2; exit 1; }; }
 empty_table() {
   "${psql[@]}" 'DROP TABLE IF EXISTS jobscript_bench;
     CREATE TABLE jobscript_bench (id int, customer text, qty int, price numeric(9,2), at timestamp) WITH (autovacuum_enabled = false)'
@@ -47,12 +33,11 @@ empty_table() {
 # Every round trip must give back the rows that went in.
 same_rows() { sort -n out.csv | cmp - in.csv && rm out.csv; }
 
-# compare COUNT prints the best time of each tool, and jobscript's highest peak of memory.
+# compare COUNT times both tools.
 compare() {
   awk -v count="$1" 'BEGIN { for (i = 1; i <= count; i++)
     printf "%d;customer %d;%d;%d.%02d;2024-%02d-%02d %02d:%02d:%02d\n", i, i * 7919 % 100003, i % 50, i % 997, i % 100, i % 12 + 1, i % 28 + 1, i % 24, i % 60, i % 59
   }' >in.csv
-  rm -f ./*.times
   for _ in $(seq "$runs"); do
     empty_table
     measure psql-write "${psql[@]}" "\\copy jobscript_bench FROM 'in.csv' (FORMAT csv, DELIMITER ';')"
@@ -65,16 +50,6 @@ compare() {
     measure jobscript-read "$JOBSCRIPT" run read.job
     same_rows
   done
-  for task in write read; do
-    awk -v task=$task -v count="$1" '
-      { tool = FILENAME ~ /^psql/ ? "psql" : "ours"; if (!(tool in best) || $1 < best[tool]) best[tool] = $1 }
-      tool == "ours" && $2 > peak { peak = $2 }
-      END { printf "%-6s %10d %8.2f s %8.2f s %7.2fx %6d MiB\n", task, count, best["psql"], best["ours"], best["ours"] / best["psql"], peak / 1024 }
-    ' "psql-$task.times" "jobscript-$task.times"
-  done
 }
 
-printf '%-6s %10s %10s %10s %8s %10s\n' task rows psql jobscript ratio peak
-# The smaller size shows whether memory grows with the data.
-compare $((rows / 4))
-compare "$rows"
+against psql "$rows"

@@ -3,8 +3,8 @@ package database
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/jobscript/jobscript/components/store"
 	"github.com/jobscript/jobscript/interp/component"
 )
 
@@ -74,22 +74,12 @@ func rowsWere(rows int64) string {
 
 // report gives the account after a failure.
 func (l *ledger) report() {
-	if l.received == 0 {
-		return
+	if l.received > 0 {
+		l.run.Noticef("%v", store.Account{
+			Received: l.received, Written: l.settled[written], Rejected: l.settled[rejected], Dropped: l.settled[dropped],
+			Unknown: l.settled[unknown], RolledBack: l.settled[rolledBack], Uncommitted: l.pending,
+		})
 	}
-	parts, unsent := []string{fmt.Sprintf("%d written", l.settled[written])}, l.received-l.settled[written]
-	add := func(rows int64, what string) {
-		if unsent -= rows; rows > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", rows, what))
-		}
-	}
-	add(l.settled[rejected], "rejected")
-	add(l.settled[dropped], "dropped")
-	add(l.settled[rolledBack], "rolled back")
-	add(l.settled[unknown], "unknown (sent, with no answer)")
-	add(l.pending, "not committed yet")
-	add(unsent, "not written")
-	l.run.Noticef("%d received: %s", l.received, strings.Join(parts, ", "))
 }
 
 // refuse counts a row that the server refused.

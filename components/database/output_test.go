@@ -137,7 +137,7 @@ func TestFatalRowKeepsEarlierCommits(t *testing.T) {
 	onEach(t, all, func(t *testing.T, db testDB) {
 		db.exec(createParts)
 		run(t, partsFile(t, 30, func(id int) bool { return id == 25 }), db.step("Output", intoParts+`COMMIT_EVERY: "10", DIE_ON_ERROR: "true"`, "")).
-			Exits(1).Says("parts.csv:25", "30 received: 20 written, 4 rolled back, 6 not written")
+			Exits(1).Says("parts.csv:25", "of 30 rows received: 20 written, 4 rolled back, 6 not written")
 		db.read("SELECT COUNT(*) FROM parts").Prints("20")
 	})
 }
@@ -204,7 +204,7 @@ func TestCommitWithoutAnswerIsUnknown(t *testing.T) {
 	onEach(t, servers, func(t *testing.T, db testDB) {
 		db.exec(createParts)
 		run(t, rows(parts, "1;a", "2;b"), db.through(fault{answerTo: "COMMIT"}).step("Output", `TABLE: «"parts"»`, "")).
-			Exits(1).Says("2 received: 0 written, 2 unknown")
+			Exits(1).Says("of 2 rows received: 0 written, 2 unknown")
 		db.read(allParts).Prints("1|a", "2|b")
 	})
 }

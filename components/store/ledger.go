@@ -2,18 +2,15 @@ package store
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
 )
 
-// Ledger says what became of every row that a sink received.
+// Ledger keeps the account of a sink without transactions, and passes its bad rows on.
 type Ledger struct {
-	Received int64
-	// Written rows are those that the server has said it stored. Unknown ones were sent, and no answer came.
-	Written, Rejected, Dropped, Unknown int64
+	Account
 
 	run      *component.Run
 	rejects  *component.Rejects
@@ -78,17 +75,5 @@ func (l *Ledger) Report() {
 	l.run.SetGlobal("NB_LINE_WRITTEN", int32(l.Written))
 	l.run.SetGlobal("NB_LINE_REJECTED", int32(l.Rejected+l.Dropped))
 	l.run.SetGlobal("NB_LINE_UNKNOWN", int32(l.Unknown))
-	parts := []string{fmt.Sprintf("%d written", l.Written)}
-	for _, part := range []struct {
-		rows int64
-		fate string
-	}{
-		{l.Rejected, "rejected"}, {l.Dropped, "dropped"}, {l.Unknown, "unknown (sent, with no answer)"},
-		{l.Received - l.Written - l.Rejected - l.Dropped - l.Unknown, "not written"},
-	} {
-		if part.rows > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", part.rows, part.fate))
-		}
-	}
-	l.run.Noticef("of %d rows received: %s", l.Received, strings.Join(parts, ", "))
+	l.run.Noticef("%v", l.Account)
 }

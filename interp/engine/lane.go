@@ -279,6 +279,7 @@ func (l *lane) LastBatch() { l.turn.lastBatch = true }
 func (l *lane) Drop(origin int64, reason error) {
 	if l.turn == nil {
 		l.stage.dropped(l.stage.node, reason, func() string { return "" })
+		l.stage.setErrorMessage(l.stage.node, reason)
 		return
 	}
 	if l.turn.drops = append(l.turn.drops, drop{l.stage.node, origin, reason}); l.turn.eager && l == l.turn.source {

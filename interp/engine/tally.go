@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -131,11 +130,10 @@ func (t *tally) watch(show func([]LinkCount)) (stop func()) {
 }
 
 func (j *jobRun) dropped(n *component.Node, reason error, place func() string) {
-	j.env.Globals.Set(n.Name+"_ERROR_MESSAGE", j.secrets.hide(component.Message(reason)))
 	t := &j.tally
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	_, partly := errors.AsType[component.LostPart](reason)
+	_, partly := reason.(component.LostPart) //nolint:errorlint // never wrapped, and unwrapping a bad value formats it
 	d := t.dropsOf(n, partly)
 	if d.Rows++; d.Rows <= maxShownDrops {
 		where := place()
@@ -149,6 +147,10 @@ func (j *jobRun) dropped(n *component.Node, reason error, place func() string) {
 		d.First = append(d.First, j.secrets.hide(where+": "+n.Name+what+reason.Error()))
 		j.printf("%s\n", d.First[len(d.First)-1])
 	}
+}
+
+func (j *jobRun) setErrorMessage(n *component.Node, reason error) {
+	j.env.Globals.Set(n.Name+"_ERROR_MESSAGE", j.secrets.hide(component.Message(reason)))
 }
 
 func (p *process) result(code int) *Result {

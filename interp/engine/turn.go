@@ -131,9 +131,11 @@ func (t *turn) flush() {
 	for _, l := range t.touched {
 		l.commit(t)
 	}
-	for _, d := range t.drops {
-		if d.origin < t.cut() {
-			t.stage.dropped(d.node, d.reason, func() string { return t.place(d.origin) })
+	t.drops = slices.DeleteFunc(t.drops, func(d drop) bool { return d.origin >= t.cut() })
+	for i, d := range t.drops {
+		t.stage.dropped(d.node, d.reason, func() string { return t.place(d.origin) })
+		if i == len(t.drops)-1 || t.drops[i+1].node != d.node { // or else the next one would replace it
+			t.stage.setErrorMessage(d.node, d.reason)
 		}
 	}
 	t.touched, t.drops = t.touched[:0], t.drops[:0]

@@ -159,7 +159,7 @@ func (spoil) Transform(dst, src []byte, _ bool) (nDst, nSrc int, err error) {
 // Decode converts a piece of a Raw stream to UTF-8; scratch is reused for the result. bad is the offset in text of
 // the first character that did not decode, or -1, as it always is like Talend.
 func Decode(scratch *[]byte, raw []byte, set *charset.Charset, like policy.LikeTalend) (text []byte, bad int) {
-	if set.IsUTF8() && utf8.Valid(raw) || lang.IsASCII(lang.View(raw)) {
+	if set.IsUTF8() && charset.IsValidUTF8(raw) || lang.IsASCII(lang.View(raw)) {
 		return raw, -1
 	}
 	if *scratch, bad = set.Decode((*scratch)[:0], raw); like.Has(policy.Encoding) {

@@ -25,7 +25,7 @@ func Encode(scratch *[]byte, text []byte, set *charset.Charset, like policy.Like
 // IsAlreadyEncoded reports whether Encode would leave text as it is.
 func IsAlreadyEncoded(text []byte, set *charset.Charset) bool {
 	if set.IsUTF8() {
-		return utf8.Valid(text) // Java can make half a surrogate pair
+		return charset.IsValidUTF8(text) // Java can make half a surrogate pair
 	}
 	return set.KeepsASCII() && lang.IsASCII(lang.View(text))
 }

@@ -174,7 +174,7 @@ func TestInsertsThatCopyCannotDo(t *testing.T) {
 func account(t *testing.T, stderr string) map[string]int {
 	t.Helper()
 	fates, total := map[string]int{}, 0
-	for _, found := range regexp.MustCompile(`(\d+) (received|written|dropped|rolled back|unknown|not written)\b`).FindAllStringSubmatch(stderr, -1) {
+	for _, found := range regexp.MustCompile(`(\d+) (?:rows )?(received|written|dropped|rolled back|unknown|not written)\b`).FindAllStringSubmatch(stderr, -1) {
 		fates[found[2]], _ = strconv.Atoi(found[1])
 		total += fates[found[2]]
 	}

@@ -50,7 +50,7 @@ var aggregateRow = &component.Spec{
 			Type: "tAggregateRow", Columns: "part qty:Integer",
 			Settings: sumOfParts,
 		}, example.Log),
-		Prints: "bolt|8\nwasher|12\n",
+		Prints: "washer|12\nbolt|8\n",
 	},
 	Check: func(n *component.Node) component.Opener {
 		g := checkAggregation(n, hashedFunction)

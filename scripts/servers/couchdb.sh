@@ -28,6 +28,8 @@ admin = couch-secret
 startup_jitter = 1
 interval = 1000
 retries_per_request = 1
+; The default plug-in logs in by cookie, and now and then loses its connection while it does.
+auth_plugins = couch_replicator_auth_noop
 [log]
 level = warning
 INI

@@ -52,12 +52,7 @@ func checkFuzzyMatch(n *component.Node) component.Opener {
 	}
 	own, other := n.Column("MATCH", n.Input.Schema), lookupColumn(n.Settings, "LOOKUP_COLUMN", link)
 	least, most, separator, folds, fetch := n.Int("MIN"), n.Int("MAX"), n.String("ITEMSEPARATOR"), !n.Flag("CASE_SENSITIVE"), holdLookup(n, link)
-	carry := n.NewCarry(n.Input.Schema, n.Schema, func(i int) int {
-		if i == value || i == matching {
-			return -1
-		}
-		return n.Input.Schema.Index(n.Schema[i].Name)
-	})
+	carry := carryExcept(n, value, matching)
 	return func(r *component.Run) (component.Operator, error) {
 		held, err := fetch(r)
 		if err != nil {

@@ -59,12 +59,7 @@ func checkIntervalMatch(n *component.Node) component.Opener {
 	low, high, withLow, withHigh := bound("LOOKUP_MIN"), bound("LOOKUP_MAX"), n.Flag("LOOKUP_MIN_BOUNDS"), n.Flag("LOOKUP_MAX_BOUNDS")
 	fits(n.Settings, "LOOKUP_COLUMN", &link.Schema[returned], &n.Schema[result])
 	fetch := holdLookup(n, link)
-	carry := n.NewCarry(n.Input.Schema, n.Schema, func(i int) int {
-		if i == result {
-			return -1
-		}
-		return n.Input.Schema.Index(n.Schema[i].Name)
-	})
+	carry := carryExcept(n, result)
 	return func(r *component.Run) (component.Operator, error) {
 		held, err := fetch(r)
 		if err != nil {
@@ -133,4 +128,14 @@ func (t *intervals) find(values *batch.Vector, row int) int {
 			last = middle - 1
 		}
 	}
+}
+
+// carryExcept copies the input's columns by name, but for those that the component fills.
+func carryExcept(n *component.Node, filled ...int) *component.Carry {
+	return n.NewCarry(n.Input.Schema, n.Schema, func(i int) int {
+		if slices.Contains(filled, i) {
+			return -1
+		}
+		return n.Input.Schema.Index(n.Schema[i].Name)
+	})
 }

@@ -101,6 +101,7 @@ func checkMap(n *component.Node) component.Opener {
 		}
 	}
 	m.open = m.flat.Spec.Check(m.flat)
+	n.PutsAs(m.flat)
 	n.Traits, n.JavaEffects, n.HasRowJava = m.flat.Traits, n.JavaEffects|m.flat.JavaEffects, m.flat.HasRowJava
 	if slices.ContainsFunc(m.outputs, (*outputTree).spansRows) {
 		n.Traits.Mode, n.Traits.Forgets = min(n.Traits.Mode, component.InOrder), false

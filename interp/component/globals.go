@@ -23,6 +23,9 @@ func (n *Node) PutsUnder(key *typed.Unit, t *lang.Type) {
 	}
 }
 
+// PutsAs declares the keys of a component that runs inside this one.
+func (n *Node) PutsAs(inner *Node) { n.puts = append(n.puts, inner.puts...) }
+
 // Globals lists what the component puts in globalMap, each under its whole key.
 func (n *Node) Globals() []Global {
 	globals := append(slices.Clone(n.Spec.Globals), errorMessage)

@@ -34,11 +34,17 @@ func callsGlobalMap(call *typed.Call, methods ...string) bool {
 	return slices.Contains(methods, call.Func.Name) && len(call.Args) > 1 && isGlobalMap(call.Args[0])
 }
 
+const subjobState = "The state of the subjob that starts here: 0 while it runs, 1 when it is done, -1 if it failed."
+
 // GlobalsOf finds the keys that a job's components and its Java set.
 func GlobalsOf(job *component.Job) *GlobalMap {
 	g := &GlobalMap{Keys: map[string][]Key{}}
 	for _, n := range job.Nodes {
-		for _, global := range n.Globals() {
+		globals := n.Globals()
+		if n.Subjob == n {
+			globals = append(globals, component.Global{Name: n.Name + "_SUBPROCESS_STATE", Type: lang.IntegerClass.Type(), Doc: subjobState})
+		}
+		for _, global := range globals {
 			if global.Name == "" {
 				g.prefixes = append(g.prefixes, "")
 			} else {
@@ -77,10 +83,10 @@ func (g *GlobalMap) put(key typed.Expr, t *lang.Type) {
 }
 
 func globalKeys(p *pass) {
-	g := GlobalsOf(p.Job)
+	g, isJoblet := GlobalsOf(p.Job), p.isJoblet()
 	unchecked := slices.DeleteFunc(slices.Clone(p.Nodes), p.isChecked)
 	mayBeSet := func(key string) bool {
-		return p.Document.IsJoblet || slices.ContainsFunc(g.prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) }) ||
+		return isJoblet || slices.ContainsFunc(g.prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) }) ||
 			slices.ContainsFunc(unchecked, func(n *component.Node) bool { return mightSet(n, key) })
 	}
 	reported := map[string]bool{}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/jobscript/jobscript/grammar/source"
+	"github.com/jobscript/jobscript/interp/check"
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/typed"
 )
@@ -51,6 +52,16 @@ func (p *pass) eachCall(visit func(*typed.Call)) {
 			}
 		})
 	}
+}
+
+// isJoblet reports whether this is only part of a job. A script shows that by having a port.
+func (p *pass) isJoblet() bool {
+	for syntax := range p.Document.Root.All("addComponent") {
+		if slices.Contains(check.Ports, syntax.Child("setComponentDefinition").Get("TYPE")) {
+			return true
+		}
+	}
+	return p.Document.IsJoblet
 }
 
 // isChecked reports whether the checker understood all of a component, so that what its trees lack is truly absent.

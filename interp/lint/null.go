@@ -91,7 +91,7 @@ func (w nullWalk) require(e typed.Expr, wanted *lang.Type, known facts) facts {
 	w.reported[cellOf(column)] = true
 	name := column.Text()
 	d := w.found.Warnf(column.Span(), "null-deref", "%s may be null here", name)
-	if why.declared && w.Document.IsItem && typed.Bare(w.snippet.Expr) == column {
+	if why.declared && w.FromStudio && typed.Bare(w.snippet.Expr) == column {
 		d.Severity = source.Hint // Studio makes every column nullable, and copying one to a column that is not says otherwise
 	}
 	if wanted.IsPrimitive() {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jobscript/jobscript/grammar"
 	"github.com/jobscript/jobscript/grammar/java"
+	"github.com/jobscript/jobscript/grammar/source"
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
 	"github.com/jobscript/jobscript/interp/java/typed"
@@ -20,7 +21,7 @@ type contextUse struct {
 
 // contextUse goes by spelling, so that deactivated components and switched-off settings count too.
 func (p *pass) contextUse() contextUse {
-	use := contextUse{named: map[string]bool{}, whole: p.Document.IsJoblet}
+	use := contextUse{named: map[string]bool{}, whole: p.isJoblet()}
 	use.read(p.Document.Root)
 	for _, snippet := range p.Java {
 		snippet.Walk(func(e typed.Expr) {
@@ -60,7 +61,10 @@ func contextVariables(p *pass) {
 			case use.named[name.Value] || use.whole:
 				p.reportMissingValues(name.Value, context)
 			case parameter.Get("REPOSITORYCONTEXTID") == "": // a shared group is imported whole
-				p.found.Warnf(name.Span, "unused-variable", "nothing reads context.%s", name.Value)
+				d := p.found.Warnf(name.Span, "unused-variable", "nothing reads context.%s", name.Value)
+				if p.FromStudio { // where whole contexts are copied from job to job
+					d.Severity = source.Hint
+				}
 			}
 			seen[name.Value] = true
 		}

@@ -3,6 +3,7 @@
 package migrate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,7 +57,7 @@ type migration struct {
 // Run migrates a workspace. It writes nothing unless it can write everything without replacing a file.
 func Run(ctx context.Context, options Options) (*Report, error) {
 	m := &migration{Options: options, byPath: map[string]*item{}, secretVariables: map[string]bool{}, files: map[string]string{}}
-	m.lookups = map[string][]string{}
+	m.lookups, m.vault.routineArguments = map[string][]string{}, map[argument]bool{}
 	paths, cleanUp, err := m.open()
 	defer cleanUp()
 	if err != nil {
@@ -69,9 +70,17 @@ func Run(ctx context.Context, options Options) (*Report, error) {
 		return nil, fmt.Errorf("%s holds no Talend job: give a Studio workspace, a project folder, or a zip from Export Items", m.Source)
 	}
 	m.nameOutputs()
+	routines := m.routines()
+	for _, text := range routines {
+		m.vault.noteParameters(text)
+	}
 	for _, it := range m.items {
 		m.files[it.output] = parser.Print(m.convert(it))
-		m.copyRoutines(it)
+	}
+	for _, output := range slices.Sorted(maps.Keys(routines)) {
+		name := strings.TrimSuffix(filepath.Base(output), ".java")
+		m.files[output] = m.vault.inJava(routines[output], secretPlace{file: output, words: []string{name}})
+		m.report.Routines = append(m.report.Routines, filepath.ToSlash(output))
 	}
 	if err := m.refuseToReplace(); err != nil {
 		return nil, err
@@ -144,26 +153,25 @@ func (m *migration) relative(path, outside string) string {
 	return filepath.Join(outside, filepath.Base(path))
 }
 
-// copyRoutines brings along the latest version of each routine that a job can see.
-func (m *migration) copyRoutines(it *item) {
-	around := m.disk.Around(filepath.Dir(it.path))
-	workspace.Remember(&m.disk, filepath.Dir(it.path), func() routinesCopied {
+// routines returns the latest version of each routine that a job can see, by its path in the output folder.
+func (m *migration) routines() map[string]string {
+	texts, seen := map[string]string{}, map[string]bool{}
+	for _, it := range m.items {
+		folder := filepath.Dir(it.path)
+		if seen[folder] {
+			continue
+		}
+		seen[folder] = true
+		around := m.disk.Around(folder)
 		for _, name := range around.Routines() {
-			file := around.Routine(name)
-			if file == nil || m.disk.Properties(file.Name).Deleted {
-				continue
-			}
-			output := filepath.Join(filepath.Dir(m.relative(file.Name, "routines")), name+".java")
-			if _, copied := m.files[output]; !copied {
-				m.files[output] = m.vault.inJava(file.Text, secretPlace{file: output, words: []string{name}})
-				m.report.Routines = append(m.report.Routines, filepath.ToSlash(output))
+			if file := around.Routine(name); file != nil && !m.disk.Properties(file.Name).Deleted {
+				output := filepath.Join(filepath.Dir(m.relative(file.Name, "routines")), name+".java")
+				texts[output] = cmp.Or(texts[output], file.Text)
 			}
 		}
-		return routinesCopied{}
-	})
+	}
+	return texts
 }
-
-type routinesCopied struct{}
 
 // pathFrom returns the way from one output file's folder to another output file, as a script spells it.
 func pathFrom(file, target string) string {

@@ -23,6 +23,8 @@ type vault struct {
 	taken      map[string]bool
 	// passwords are those met so far, to be masked in notes.
 	passwords []string
+	// routineArguments are where the routines take a password.
+	routineArguments map[argument]bool
 }
 
 // secretPlace is where a password was.
@@ -34,18 +36,7 @@ type secretPlace struct {
 	identity string
 }
 
-var (
-	notInName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^A-Z0-9]+`) })
-	// embedded finds, as its group 1 or 2, a password in an address or among connection properties.
-	embedded = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)://[^/:@\s"\\]+:([^/@\s"\\]+)@|` +
-			`(?:^"?|[?&;]|--|(?:dbname|host|port|user)=\S+ +)\w*(?:password|passwd|pwd|secret|token|api_?key)=([^&;\s"'\\?[(*%<{][^&;\s"'\\]*)`)
-	})
-	// spelledOut finds a password that a note gives away.
-	spelledOut = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)((?:password|passwd|pwd|secret|token|api_?key|mot de passe)[ \t]*[:=][ \t]*)\S+`)
-	})
-)
+var notInName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^A-Z0-9]+`) })
 
 func (v *vault) variable(place secretPlace, value string) string {
 	identity := cmp.Or(place.identity, place.file+" "+value)
@@ -98,73 +89,9 @@ func (v *vault) password(text string, place secretPlace) string {
 	})
 }
 
-// rewrite replaces each String literal.
-func rewrite(text string, tokens []java.Token, replace func(token int) string) string {
-	var out strings.Builder
-	done := 0
-	for i, token := range tokens {
-		if _, isString := literal(token.Text); isString && token.Kind == java.StringToken {
-			out.WriteString(text[done:token.Start] + replace(i))
-			done = token.End()
-		}
-	}
-	return out.String() + text[done:]
-}
-
-// inJava replaces the passwords in addresses, and the literals that are assigned to a variable named as one.
-func (v *vault) inJava(text string, place secretPlace) string {
-	text = maskComments(text)
-	tokens := java.Tokens(text)
-	return rewrite(text, tokens, func(i int) string {
-		token := tokens[i].Text
-		if name := nameGiven(tokens, i); len(token) > len(`"."`) && namesPassword(name) {
-			return v.lookup(secretPlace{file: place.file, at: strings.TrimSpace(place.at + " " + name), words: []string{place.words[0], name}}, token)
-		}
-		var parts []string
-		done := 1
-		for _, match := range embedded().FindAllStringSubmatchIndex(token, -1) {
-			start, end := max(match[2], match[4]), max(match[3], match[5])
-			parts, done = append(parts, `"`+token[done:start]+`"`, v.lookup(place, token[start:end])), end
-		}
-		if parts == nil {
-			return token
-		} else if rest := token[done:]; rest != `"` {
-			parts = append(parts, `"`+rest)
-		}
-		return "(" + strings.Join(parts, " + ") + ")"
-	})
-}
-
-// maskComments hides the passwords in code that was commented out.
-func maskComments(text string) string {
-	for _, token := range slices.Backward(java.Tokens(text)) {
-		if comment := strings.TrimSuffix(strings.TrimSpace(token.Text), "*/"); token.Kind == java.CommentToken && !strings.Contains(comment, "*/") {
-			text = text[:token.Start] + spelledOut().ReplaceAllString(comment, "${1}(removed)") + text[token.Start+len(comment):]
-		}
-	}
-	return text
-}
-
-// nameGiven returns the name in name = "literal"; or put("name", "literal"), or "".
-func nameGiven(tokens []java.Token, i int) string {
-	switch {
-	case i < 2 || i+1 == len(tokens):
-	case tokens[i-1].Text == "=" && tokens[i+1].Text == ";":
-		return tokens[i-2].Text
-	case i >= 4 && tokens[i+1].Text == ")" && tokens[i-1].Text == "," && slices.Contains([]string{"put", "setProperty", "setRequestProperty"}, tokens[i-4].Text):
-		return strings.Trim(tokens[i-2].Text, `"`)
-	}
-	return ""
-}
-
-// namesPassword is stricter than namesSecret, since in code a token or a pass is more often something else.
-func namesPassword(name string) bool {
-	return namesSecret(name) && !slices.Contains([]string{"token", "pass", "bypass"}, strings.ToLower(name))
-}
-
-// holdsSecret reports whether plain text is encrypted by Studio, or is an address with a password in it.
+// holdsSecret reports whether plain text is encrypted by Studio, or has a password inside, as an address may.
 func (*vault) holdsSecret(text string) bool {
-	return strings.HasPrefix(text, "enc:") || embedded().MatchString(text)
+	return strings.HasPrefix(text, "enc:") || len(passwordsIn(text)) > 0
 }
 
 // inDocument replaces the passwords in the JSON that newer components keep their settings in.
@@ -217,5 +144,5 @@ func (v *vault) maskProse(text string) string {
 	for _, password := range v.passwords {
 		text = strings.ReplaceAll(text, password, "****")
 	}
-	return spelledOut().ReplaceAllString(text, "$1****")
+	return masked(text, "****")
 }

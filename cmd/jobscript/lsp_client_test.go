@@ -36,6 +36,11 @@ func must[T any](value T, err error) T {
 }
 
 func openEditor(t testing.TB, text string) *editor {
+	return openEditorIn(t, "testdata/editor", "null", text)
+}
+
+// openEditorIn takes the script's folder, and the initialization options as JSON.
+func openEditorIn(t testing.TB, folder, options, text string) *editor {
 	cmd := exec.Command("jobscript", "lsp")
 	var log strings.Builder
 	cmd.Stderr = &log
@@ -44,7 +49,7 @@ func openEditor(t testing.TB, text string) *editor {
 		io.WriteCloser
 	}{must(cmd.StdoutPipe()), must(cmd.StdinPipe())})
 	e := &editor{TB: t, text: text, published: make(chan *protocol.PublishDiagnosticsParams, 1<<16)}
-	e.id.URI = uri.File(must(filepath.Abs("testdata/editor/orders.job")))
+	e.id.URI = uri.File(must(filepath.Abs(filepath.Join(folder, "orders.job"))))
 	e.check(cmd.Start())
 	_, _, e.server = protocol.NewClient(context.Background(), e, stream)
 	t.Cleanup(func() {
@@ -54,7 +59,7 @@ func openEditor(t testing.TB, text string) *editor {
 			t.Errorf("the server ended with %v, and said: %s", err, &log)
 		}
 	})
-	must(e.server.Initialize(t.Context(), &protocol.InitializeParams{Capabilities: protocol.ClientCapabilities{
+	must(e.server.Initialize(t.Context(), &protocol.InitializeParams{InitializationOptions: []byte(options), Capabilities: protocol.ClientCapabilities{
 		TextDocument: &protocol.TextDocumentClientCapabilities{Completion: &protocol.CompletionClientCapabilities{
 			CompletionItem: &protocol.ClientCompletionItemOptions{SnippetSupport: new(true)},
 		}},

@@ -40,6 +40,35 @@ func TestLSPDiagnosticsAndFixes(t *testing.T) {
 	}
 }
 
+func TestLSPFixAll(t *testing.T) {
+	e := openEditor(t, ordersScript())
+	e.replace("row2.name.trim()", `(row2.name == \"a\") + TalendDate.formatDate(\"YYYY\", new java.util.Date())`)
+	only := protocol.CodeActionContext{Only: []protocol.CodeActionKind{protocol.CodeActionKindSourceFixAll}}
+	action := must(e.server.CodeAction(t.Context(), &protocol.CodeActionParams{TextDocument: e.id, Context: only}))[0].(*protocol.CodeAction)
+	e.apply(action.Edit.Changes[e.id.URI]...)
+	e.wantIn(e.text, `(\"a\".equals(row2.name)) + TalendDate.formatDate(\"yyyy\"`)
+	e.wantClean()
+}
+
+func TestLSPHints(t *testing.T) {
+	found := openEditorIn(t, "testdata/editor", `{"hints": true}`, ordersScript()).diagnostics()
+	if len(found) == 0 || found[0].Code != protocol.String("no-reject-link") || found[0].Severity != protocol.DiagnosticSeverityHint {
+		t.Errorf("got %v", found)
+	}
+}
+
+func TestLSPFollowsOtherFiles(t *testing.T) {
+	folder := t.TempDir()
+	e := openEditorIn(t, folder, "null", ordersScript())
+	e.wantIn(fmt.Sprint(e.diagnostics()), "Money")
+	e.check(os.CopyFS(folder, os.DirFS("testdata/editor")))
+	e.check(e.server.DidChangeWatchedFiles(t.Context(), &protocol.DidChangeWatchedFilesParams{}))
+	e.wantClean()
+	e.check(os.WriteFile(filepath.Join(folder, "routines/Money.java"), []byte("public class Money {}"), 0o600))
+	e.check(e.server.DidSave(t.Context(), &protocol.DidSaveTextDocumentParams{TextDocument: e.id}))
+	e.wantIn(fmt.Sprint(e.diagnostics()), "format")
+}
+
 func TestLSPCompletion(t *testing.T) {
 	e := openEditor(t, ordersScript())
 	for _, c := range []struct{ old, typed, want string }{

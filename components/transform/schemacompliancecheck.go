@@ -120,6 +120,7 @@ func (d *demand) checkDate(n *component.Node) {
 		} else if n.Flag("STRICT_DATE_CHECK") {
 			java = "TalendDate.isDateStrict(" + arguments + ")"
 		}
+		java = "input_row." + column.Name + " == null || " + java // it never is, which lint cannot know
 		d.isDate = n.RowExpr(source.At(column.Span, java), lang.BooleanType, nil)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/jobscript/jobscript/grammar"
 	"github.com/jobscript/jobscript/grammar/source"
@@ -222,16 +223,27 @@ var keys = map[string]string{
 const tableKeys = "ID NAME EXPRESSIONFILTER ACTIVATEEXPRESSIONFILTER SIZESTATE MINIMIZED ACTIVATECONDENSEDTOOL " +
 	"COLUMNNAMEFILTER ACTIVATECOLUMNNAMEFILTER "
 
-// Keys lists the entries and functions that may stand in a function; ok is false if it holds settings.
-func Keys(function string) (names []string, ok bool) {
-	entries, ok := keys[function]
-	names = strings.Fields(entries)
+// keysAndFunctions adds to keys the functions that may stand in each function.
+var keysAndFunctions = sync.OnceValue(func() map[string][]string {
+	all := map[string][]string{}
+	for function, entries := range keys {
+		all[function] = strings.Fields(entries)
+	}
 	for _, name := range slices.Sorted(maps.Keys(grammar.Parents)) {
-		if parents := grammar.Parents[name]; slices.Contains(parents, function) || function == "" && len(parents) == 0 {
-			names = append(names, name)
+		if len(grammar.Parents[name]) == 0 {
+			all[""] = append(all[""], name)
+		}
+		for _, parent := range grammar.Parents[name] {
+			all[parent] = append(all[parent], name)
 		}
 	}
-	return names, ok
+	return all
+})
+
+// Keys lists the entries and functions that may stand in a function; ok is false if it holds settings. The list is shared.
+func Keys(function string) (names []string, ok bool) {
+	_, ok = keys[function]
+	return keysAndFunctions()[function], ok
 }
 
 // structure reports misspelled and misplaced keys outside the settings.

@@ -7,7 +7,7 @@ import (
 	"github.com/jobscript/jobscript/interp/component"
 )
 
-// unclosedFiles finds a file that is opened while the component that writes it has not ended. A component that takes
+// unclosedFiles finds a file that is opened while the component that writes it has not ended. A component that needs
 // rows writes the path in its settings, and any other reads it.
 func unclosedFiles(p *pass) {
 	writers := map[string][]*component.Node{}
@@ -15,7 +15,7 @@ func unclosedFiles(p *pass) {
 	for _, snippet := range p.Java {
 		switch {
 		case snippet.Setting == nil || !snippet.Setting.Path || snippet.Expr == nil:
-		case snippet.Node.Input != nil:
+		case snippet.Node.Input != nil && snippet.Node.Spec.Input&component.Rows != 0:
 			writers[pathOf(snippet)] = append(writers[pathOf(snippet)], snippet.Node)
 		default:
 			readers = append(readers, snippet)

@@ -63,7 +63,7 @@ func (r *scriptReader) node(item *grammar.Item) *grammar.Node {
 	switch {
 	case n.IsBlock:
 		r.fill(n, item.Items, item.Close.Pos.Offset)
-		n.Span.End = r.span(item.Close).End
+		n.Value, n.Span.End = source.At(n.KeySpan, ""), r.span(item.Close).End // a place, in case an entry was expected
 	case item.Value.Type == 0:
 		r.diags.Errorf(n.KeySpan, "syntax", "%s has no value", n.Key)
 		n.Value = source.At(n.KeySpan, "")

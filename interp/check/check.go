@@ -256,8 +256,12 @@ func (c *checker) structure(function *grammar.Node) {
 				place = "at the top level"
 			}
 			c.diags.Errorf(child.KeySpan, "unknown-key", "%s cannot stand %s", child.Key, place).Suggest(child.Key, allowed)
-		} else if _, known := grammar.Parents[child.Key]; known {
+		} else if _, isFunction := grammar.Parents[child.Key]; isFunction && !child.IsBlock {
+			c.diags.Errorf(child.KeySpan, "unknown-key", "%s is a function: write %[1]s { ... }", child.Key)
+		} else if isFunction {
 			c.structure(child)
+		} else if child.IsBlock && slices.Contains(allowed, child.Key) && function.Key != "addConnection" { // which has tables
+			c.diags.Errorf(child.KeySpan, "unknown-key", `%s takes a value: write %[1]s: "..."`, child.Key)
 		}
 	}
 }

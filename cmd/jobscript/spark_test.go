@@ -59,9 +59,9 @@ func outcomeOf(ts *testscript.TestScript, args []string) map[string]string {
 	} else {
 		ts.Check(err)
 	}
-	sparkOnly := regexp.MustCompile(`(?m)^\w+: (stage \d|the lookup|each worker|this subjob runs|\w+ may get).*\n| in [\d.ms]+$`)
+	mayDiffer := regexp.MustCompile(`(?m)^(\w+: (stage \d|the lookup|each worker|this subjob runs|\w+ may get)|nothing ran).*\n|^(partition \d+, )?row \d+| in [\d.mµs]+$`)
 	outcome := map[string]string{
-		"exit code": strconv.Itoa(code), "stdout": ts.ReadFile("stdout"), "stderr": sortLines(sparkOnly.ReplaceAllString(ts.ReadFile("stderr"), "")),
+		"exit code": strconv.Itoa(code), "stdout": ts.ReadFile("stdout"), "stderr": sortLines(mayDiffer.ReplaceAllString(ts.ReadFile("stderr"), "")),
 	}
 	files, _ := filepath.Glob(ts.MkAbs("out/*"))
 	for _, file := range files {

@@ -19,7 +19,7 @@ var fileInput = &component.Spec{
 	Name: "tFileInputDelimited",
 	Doc: "Reads a delimited or CSV file, on all cores. Fields beyond the schema are ignored. " +
 		"A Dynamic column, which comes last, takes all the remaining fields and their names from the header.",
-	Settings: slices.Concat([]component.Setting{component.Path("FILENAME", "The file, or an InputStream.")}, sharedSettings, []component.Setting{
+	Settings: slices.Concat([]component.Setting{component.Path("FILENAME", "The file, an InputStream, or [`s3://BUCKET/KEY`](../s3.md).")}, sharedSettings, []component.Setting{
 		component.Int("HEADER", "0", "How many rows to skip at the start, empty ones included."),
 		component.Int("FOOTER", "0", "How many rows to skip at the end."),
 		component.Int("LIMIT", "", "How many rows to read at most."),
@@ -169,7 +169,7 @@ func (in *input) openParts() (err error) {
 		return nil
 	}
 	path := in.path.Get(r)
-	if in.file, err = infile.Open(r, path, in.die); in.file == nil {
+	if in.file, err = openFile(r, path, in.die); in.file == nil {
 		return err
 	}
 	if in.found = true; in.zipped {

@@ -27,7 +27,7 @@ type input struct {
 	skip, most int // most is negative for no limit
 	picked     map[int64]bool
 
-	file  *infile.File
+	file  file // nil for a stream, or if it is missing
 	found bool
 	parts []*part // those not yet read to their end
 	read  atomic.Int64
@@ -203,7 +203,14 @@ func (in *input) End() error {
 	if in.found {
 		in.run.SetGlobal("NB_LINE", int32(in.read.Load()))
 	}
-	return in.file.Close()
+	return in.close()
 }
 
-func (in *input) Abort() { _ = in.file.Close() }
+func (in *input) Abort() { _ = in.close() }
+
+func (in *input) close() error {
+	if in.file == nil {
+		return nil
+	}
+	return in.file.Close()
+}

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"strconv"
 	"strings"
 
 	"github.com/jobscript/jobscript/interp/component"
@@ -24,17 +22,6 @@ func (s *inputSettings) partitioning() *component.Partitioning {
 	return &component.Partitioning{Kind: component.Split, Stat: s.stat, Divide: s.divide}
 }
 
-func (s *inputSettings) stat(r *component.Run) (component.InputFile, error) {
-	path := s.path.Get(r)
-	info, err := os.Stat(path)
-	if err != nil {
-		return component.InputFile{}, err
-	} else if !info.Mode().IsRegular() {
-		return component.InputFile{}, fmt.Errorf("%s is not a regular file", path)
-	}
-	return component.InputFile{Path: path, Size: info.Size(), Version: strconv.FormatInt(info.ModTime().Unix(), 10)}, nil
-}
-
 // divide cuts the file where rows seem to end. Whether they do is for Measure to find.
 func (s *inputSettings) divide(r *component.Run, most int) ([]component.Piece, error) {
 	if s.zipped || s.footer.Get(r) > 0 || s.limit.Or(r, -1) >= 0 {
@@ -47,17 +34,20 @@ func (s *inputSettings) divide(r *component.Run, most int) ([]component.Piece, e
 		return nil, errors.New("with these separators a row's start cannot be found in the middle of the file")
 	}
 	path := s.path.Get(r)
-	file, err := infile.Open(r, path, true)
+	file, err := openFile(r, path, true)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
+	if file.Size() == 0 { // or one that the system makes up as it is read
+		return nil, fmt.Errorf("%s is empty", path)
+	}
 	if raw, _ := infile.Raw(file, s.charset.Get(r), r.Env.Policy); !infile.IsUnconverted(raw) {
 		return nil, errors.New("text in this character set cannot be read from the middle")
 	}
 	var pieces []component.Piece
 	size, window := file.Size(), make([]byte, minPiece)
-	for from := int64(0); from < size || pieces == nil; from = pieces[len(pieces)-1].To {
+	for from := int64(0); from < size; from = pieces[len(pieces)-1].To {
 		to := from + max(size/int64(most)+1, minPiece)
 		for found := false; !found && to < size; {
 			n, err := file.ReadAt(window, to)

@@ -64,6 +64,8 @@ type InputFile struct {
 	Path    string
 	Size    int64
 	Version string
+	// Variables names the environment variables that it takes to read it.
+	Variables []string
 }
 
 // Piece is a range of the bytes of a file.

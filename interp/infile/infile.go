@@ -18,6 +18,7 @@ import (
 	"github.com/jobscript/jobscript/interp/charset"
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
+	"github.com/jobscript/jobscript/interp/paths"
 	"github.com/jobscript/jobscript/interp/policy"
 )
 
@@ -61,7 +62,7 @@ func Preflight(path component.Value[string]) func(*component.Run) error {
 			return nil
 		}
 		name := path.Get(r)
-		if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) && !paths.IsS3(name) {
 			return r.MissingFile(name, err, r.Node.Spec.Setting("DIE_ON_ERROR") != nil && r.Node.Flag("DIE_ON_ERROR"))
 		}
 		return nil

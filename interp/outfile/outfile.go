@@ -11,6 +11,7 @@ import (
 
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
+	"github.com/jobscript/jobscript/interp/paths"
 	"github.com/jobscript/jobscript/interp/policy"
 )
 
@@ -42,9 +43,17 @@ type File struct {
 	baseSize int64
 }
 
+// Absolute returns where an output goes. It keeps an S3 address from passing for a folder named "s3:".
+func Absolute(path string) (string, error) {
+	if paths.IsS3(path) {
+		return "", fmt.Errorf("cannot write %s: write a file, and upload it with tS3Put", path)
+	}
+	return filepath.Abs(path)
+}
+
 // Create opens an output. The path has been through --map-path.
 func Create(r *component.Run, path string, options Options) (*File, error) {
-	absolute, err := filepath.Abs(path)
+	absolute, err := Absolute(path)
 	if err != nil {
 		return nil, err
 	}

@@ -47,4 +47,7 @@ func IsWindows(path string) bool {
 	return drive || strings.HasPrefix(path, `\\`)
 }
 
+// IsS3 reports whether path names an object in S3.
+func IsS3(path string) bool { return strings.HasPrefix(path, "s3://") }
+
 func slash(path string) string { return strings.ReplaceAll(path, `\`, "/") }

@@ -84,9 +84,11 @@ func newApplication(cluster Cluster) (_ *application, err error) {
 	return a, nil
 }
 
+func (a *application) wanted() bool { return a.parallelism > 0 || a.startErr != nil }
+
 // cores starts Spark if need be, and returns how many workers it can run at once.
 func (a *application) cores(ctx context.Context) (int, error) {
-	if a.parallelism == 0 && a.startErr == nil {
+	if !a.wanted() {
 		if a.startErr = reach(ctx, a.Master); a.startErr != nil {
 			return 0, a.startErr
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 
 	"github.com/jobscript/jobscript/interp/batch"
@@ -113,7 +114,7 @@ func (w *worker) verify(open component.Opener) component.Opener {
 		want := w.Inputs[r.Node.Name]
 		if found, err := r.Node.Traits.Partitioning.Stat(r); err != nil {
 			return nil, w.troubled(fmt.Errorf("%w (%w)", unseen(want.Path), err))
-		} else if found != want {
+		} else if !reflect.DeepEqual(found, want) {
 			return nil, w.troubled(unseen(want.Path))
 		}
 		return open(r)

@@ -63,7 +63,11 @@ func Run(ctx context.Context, job *interp.Job, run interp.RunOptions, options Op
 		Policy: options.Check.Policy, Set: options.Check.Set, Paths: run.Paths, Zone: localZone(), Memory: run.Memory,
 	}}
 	run.Distribute = d.distribute
-	return job.Run(ctx, run)
+	result, err := job.Run(ctx, run)
+	if err == nil && !app.wanted() && run.Stderr != nil {
+		fmt.Fprintln(run.Stderr, "nothing ran on Spark: --explain shows the plan")
+	}
+	return result, err
 }
 
 // makeWorkFolder makes a private folder, or one as open as a parent that the user chose for executors of another user.
@@ -122,11 +126,14 @@ func (s *subjob) survey(t *task) (err error) {
 			err = raised
 		}
 	}()
-	t.Inputs = map[string]component.InputFile{}
+	t.Inputs, t.Environment = map[string]component.InputFile{}, map[string]string{}
 	for _, n := range s.distributed() {
 		if kindOf(n) == component.Split {
 			if t.Inputs[n.Name], err = n.Traits.Partitioning.Stat(s.run); err != nil {
 				return err
+			}
+			for _, name := range t.Inputs[n.Name].Variables {
+				t.Environment[name] = os.Getenv(name)
 			}
 		}
 	}

@@ -45,8 +45,9 @@ type task struct {
 	Subjob  string
 	Context map[string][]byte
 	// Inputs has the file of each source, as the driver sees it.
-	Inputs     map[string]component.InputFile
-	Partitions int
+	Inputs      map[string]component.InputFile
+	Environment map[string]string
+	Partitions  int
 
 	// Head is the first component of the stage.
 	Head    string

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/jobscript/jobscript/interp"
 	"github.com/jobscript/jobscript/interp/component"
@@ -84,6 +85,9 @@ func (w *worker) load(catalog component.Catalog) error {
 	if err := w.Zone.adopt(); err != nil {
 		return err
 	}
+	for name, value := range w.Environment {
+		_ = os.Setenv(name, value)
+	}
 	job, err := interp.Load(w.JobPath, interp.Options{Catalog: catalog, Policy: w.Policy, Set: w.Set})
 	if err != nil || job.Diagnostics.HasErrors() || !bytes.Equal(digest(job.Job), w.JobDigest) {
 		return unseen(w.JobPath + ", with its routines and joblets,")
@@ -138,6 +142,11 @@ func (w *worker) count(result *engine.Result) {
 		}
 	}
 	for _, d := range result.Dropped {
+		for i, text := range d.First {
+			if w.stage.feeder != nil && strings.HasPrefix(text, "row ") { // which is counted from the partition's first
+				d.First[i] = fmt.Sprintf("partition %d, %s", w.partition+1, text)
+			}
+		}
 		if slices.Contains(w.counted, d.Node) {
 			w.Dropped = append(w.Dropped, dropCount{Component: d.Node.Name, Rows: d.Rows, First: d.First, Partly: d.Partly})
 		}

@@ -134,7 +134,8 @@ func (d *destination) Assemble(path string) error {
 		return err
 	}
 	defer text.Close()
-	written, err := io.Copy(d.buffer, text)
+	// The wrappers keep the copy from going through the small buffer.
+	written, err := io.CopyBuffer(struct{ io.Writer }{d.buffer}, struct{ io.Reader }{text}, make([]byte, 256<<10))
 	d.hadRows = d.hadRows || written > 0
 	return err
 }

@@ -32,6 +32,9 @@ type Options struct {
 // maxPartitionSize bounds what one worker reads, unless Partitions is set.
 const maxPartitionSize = 512 << 20
 
+// workerMemory stands for a local run's half of the machine, since a machine runs many workers.
+const workerMemory = 1 << 30
+
 type driver struct {
 	Options
 	job *component.Job
@@ -60,7 +63,7 @@ func Run(ctx context.Context, job *interp.Job, run interp.RunOptions, options Op
 	defer app.close()
 	d := &driver{Options: options, job: job.Job, application: app, common: task{
 		Version: version(), Directory: directory, WorkFolder: work, JobPath: job.Document.File.Name, JobDigest: digest(job.Job),
-		Policy: options.Check.Policy, Set: options.Check.Set, Paths: run.Paths, Zone: localZone(), Memory: run.Memory,
+		Policy: options.Check.Policy, Set: options.Check.Set, Paths: run.Paths, Zone: localZone(), Memory: cmp.Or(run.Memory, workerMemory),
 	}}
 	run.Distribute = d.distribute
 	result, err := job.Run(ctx, run)

@@ -49,7 +49,7 @@ func main() {
 	log.SetFlags(0)
 	flag.Parse()
 	wanted, folder := regexp.MustCompile(*only), filepath.Join(*data, fmt.Sprint("x", *scale))
-	fmt.Println("| Workload | Program | Wall, s | CPU, s | Peak, MiB | Wall ÷ jobscript's |\n|---|---|--:|--:|--:|--:|")
+	fmt.Println("| Workload | Program | Wall, s | CPU, s | Peak, MiB | Input rows/s | Wall ÷ jobscript's |\n|---|---|--:|--:|--:|--:|--:|")
 	slices.SortFunc(workloads, func(a, b workload) int { return strings.Compare(a.name, b.name) })
 	for _, w := range workloads {
 		if wanted.MatchString(w.name) {
@@ -105,9 +105,18 @@ func (w workload) compare(folder string) error {
 	own := median(programs[0].samples)
 	for _, p := range programs {
 		s := median(p.samples)
-		fmt.Printf("| %s | %s | %.3f | %.3f | %d | %.2f |\n", w.name, p.name, s.wall.Seconds(), s.cpu.Seconds(), s.peak>>20, s.wall.Seconds()/own.wall.Seconds())
+		fmt.Printf("| %s | %s | %.3f | %.3f | %d | %.0f | %.2f |\n",
+			w.name, p.name, s.wall.Seconds(), s.cpu.Seconds(), s.peak>>20, float64(w.rows())/s.wall.Seconds(), s.wall.Seconds()/own.wall.Seconds())
 	}
 	return nil
+}
+
+// rows is the size of the main input.
+func (w workload) rows() int {
+	if len(w.inputs) == 0 {
+		return 0
+	}
+	return scaled(w.inputs[0].rows)
 }
 
 func (w workload) prepare(folder string) error {

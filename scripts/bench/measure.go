@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"fmt"
 	"hash/maphash"
@@ -26,9 +27,11 @@ func measure(folder string, command []string) (sample, error) {
 	}
 	cmd := exec.Command(command[0], command[1:]...)
 	cmd.Dir, cmd.Env = folder, append(os.Environ(), "TZ=UTC")
+	var output bytes.Buffer
+	cmd.Stderr = &output
 	start := time.Now()
-	if output, err := cmd.CombinedOutput(); err != nil && cmd.ProcessState.ExitCode() != 3 { // 3: bad rows were dropped
-		return sample{}, fmt.Errorf("%w\n%s", err, output)
+	if err := cmd.Run(); err != nil && cmd.ProcessState.ExitCode() != 3 { // 3: bad rows were dropped
+		return sample{}, fmt.Errorf("%w\n%s", err, &output)
 	}
 	state := cmd.ProcessState
 	s := sample{time.Since(start), state.UserTime() + state.SystemTime(), state.SysUsage().(*syscall.Rusage).Maxrss}

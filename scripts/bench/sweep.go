@@ -68,7 +68,9 @@ func init() {
 		typedCopy("sweep-bad-rows", "iss", 4_000_000, func(r *rand.Rand, i int) string {
 			return fmt.Sprintf("%d%s;%s;%s\n", i, strings.Repeat("x", r.IntN(20)/19), word(r, 8), word(r, 12))
 		}, "", ", ignore_errors=true", ", ignore_errors=True).drop_nulls('c0')"),
-		skewedJoin(), fiveMaps(), inRowOrder())
+		skewedJoin(), fiveMaps(), inRowOrder(),
+		smallFiles("sweep-small-files", component("tUnite", "all", "")+output()+link("row1", "in", "all")+link("row2", "all", "output")),
+		smallFiles("sweep-small-appends", output(`APPEND: "true"`)+link("row1", "in", "output")))
 }
 
 // skewedJoin takes all matches, two for each key, and half of the rows have one of ten keys.
@@ -118,4 +120,25 @@ func inRowOrder() workload {
 		duckdb: toOut("SELECT row_number() OVER (), product FROM " + salesDuckDB),
 		polars: salesPolars + ".select('product').with_row_index(offset=1)" + strings.Replace(sinkOut, "maintain_order=False", "maintain_order=True", 1),
 	}
+}
+
+// smallFiles gathers 10,000 files of 20 rows in one, which is opened once if a tUnite comes between, and else for each.
+func smallFiles(name, rest string) workload {
+	w := workload{
+		name: name, files: map[string]string{},
+		job: component("tFileList", "list", `DIRECTORY: "\"small\"", FILES { FILEMASK: "\"*.csv\"" }`) +
+			component("tFileInputDelimited", "in", `FILENAME: "(String) globalMap.get(\"list_CURRENT_FILEPATH\")", HEADER: "1"`, schema("id:Integer name:String")) +
+			`addConnection { TYPE: "ITERATE", NAME: "each", SOURCE: "list", TARGET: "in" }` + rest,
+		duckdb: toOut(`FROM read_csv('small/*.csv', delim=';', header=true, auto_detect=false, columns={id:'INTEGER', name:'VARCHAR'})`),
+		polars: `pl.scan_csv('small/*.csv', separator=';', schema={'id':pl.Int32, 'name':pl.String})` + sinkOut,
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	for file := range 10_000 {
+		text := []byte("id;name\n")
+		for row := range 20 {
+			text = fmt.Appendf(text, "%d;%s\n", 20*file+row, word(random, 7))
+		}
+		w.files[fmt.Sprintf("small/%05d.csv", file)] = string(text)
+	}
+	return w
 }

@@ -21,7 +21,7 @@ import (
 const (
 	toConsole = "OUTPUT_TO_CONSOLE"
 	toGlobal  = "RETRIEVE_OUTPUT"
-	toBoth    = "OUTPUT_TO_CONSOLE_AND_RETRIVE_OUTPUT" //nolint:misspell // Talend's spelling
+	toBoth    = "OUTPUT_TO_CONSOLE_AND_RETRIVE_OUTPUT"
 	toRows    = "NORMAL_OUTPUT"
 )
 

@@ -97,7 +97,7 @@ func sqliteKind(c *resultColumn, scanType string) kind {
 	switch {
 	case has("INT") || name == "" && scanType == "int64":
 		return longKind
-	case has("REAL") || has("FLOA") || has("DOUB") || name == "" && scanType == "float64": //nolint:misspell // as in the rules
+	case has("REAL") || has("FLOA") || has("DOUB") || name == "" && scanType == "float64":
 		return doubleKind
 	case name == "" && scanType == "[]uint8":
 		return bytesKind

@@ -21,6 +21,8 @@ const MaxRowSize = 128 << 20
 type cutter struct {
 	r       io.Reader
 	dialect Dialect // with its separators in the stream's character set
+	// size, unless it is 0, is about how long the stream is, which spares a small file a large buffer.
+	size    int64
 	pending []byte
 	lines   int64 // before the next chunk
 	done    bool
@@ -30,7 +32,11 @@ type cutter struct {
 // next returns a chunk in the memory of buffer, with the number of lines before it. At the end it is empty.
 func (c *cutter) next(buffer []byte) (chunk []byte, lines int64, err error) {
 	chunk, c.pending = append(buffer[:0], c.pending...), c.pending[:0]
-	for want := chunkSize; !c.done; want = min(max(len(chunk), chunkSize), MaxRowSize/4) {
+	want := chunkSize
+	if c.size > 0 && c.size < int64(want) {
+		want = int(c.size)
+	}
+	for ; !c.done; want = min(max(len(chunk), chunkSize), MaxRowSize/4) {
 		chunk = slices.Grow(chunk, want+want/8) // the spare room is for unescaped fields
 		// A short read is taken as it comes while rows are short, so that a slow pipe streams.
 		n, err := io.ReadAtLeast(c.r, chunk[len(chunk):len(chunk)+want], max(want-chunkSize, 1))

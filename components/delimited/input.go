@@ -184,7 +184,7 @@ func (in *input) openParts() (err error) {
 		}
 		return nil
 	}
-	in.parts = []*part{{name: path, open: func() (io.Reader, error) { return in.file, nil }}}
+	in.parts = []*part{{name: path, size: in.file.Size(), open: func() (io.Reader, error) { return in.file, nil }}}
 	if footer > 0 || random >= 0 {
 		return in.countFirst(max(footer, 0), random)
 	}

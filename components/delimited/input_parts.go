@@ -38,6 +38,7 @@ type input struct {
 // part is one stream of rows.
 type part struct {
 	name   string
+	size   int64 // 0 if it is not known
 	open   func() (io.Reader, error)
 	set    *charset.Charset
 	cutter *cutter
@@ -54,7 +55,7 @@ func (in *input) start(p *part) error {
 		return err
 	}
 	raw, set := infile.Raw(stream, in.set, in.run.Env.Policy)
-	p.set, p.cutter = set, &cutter{r: raw, dialect: in.dialect}
+	p.set, p.cutter = set, &cutter{r: raw, dialect: in.dialect, size: p.size}
 	for _, separator := range []*string{&p.cutter.dialect.Field, &p.cutter.dialect.Row} {
 		encoded, _ := set.Encode(nil, []byte(*separator))
 		*separator = string(encoded)

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	notTransferred = "No file transfered." //nolint:misspell // Talend's words, which jobs compare with
+	notTransferred = "No file transfered."
 	transferred    = "File transfer OK."
 	transferFailed = "File transfer fail."
 )

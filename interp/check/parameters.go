@@ -22,7 +22,7 @@ const (
 )
 
 // MultiThreadParameter runs the independent chains of a job at the same time.
-const MultiThreadParameter = "MULTI_THREAD_EXECATION" //nolint:misspell // Talend's spelling
+const MultiThreadParameter = "MULTI_THREAD_EXECATION"
 
 // inertFlags are the job's check boxes that cannot change a result.
 var inertFlags = []string{

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
@@ -57,7 +58,7 @@ func Create(r *component.Run, path string, options Options) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{Path: absolute, run: r, target: followLinks(absolute)}
+	f := &File{Path: absolute, run: r}
 	info, err := os.Stat(absolute)
 	switch f.Existed = err == nil; {
 	case f.Existed && info.IsDir():
@@ -80,12 +81,18 @@ func Create(r *component.Run, path string, options Options) (*File, error) {
 }
 
 func (f *File) open(previous fs.FileInfo, options Options) (err error) {
-	if options.CreateFolders {
+	// A job may append to one file in each of many iterations, so that case takes as few system calls as it can.
+	if options.Append && f.Existed && previous.Mode().IsRegular() && !f.isStandardStream() {
+		f.cutBack = !options.InPlace && !f.run.LikeTalend(policy.PartialOutput)
+		f.file, err = os.OpenFile(f.Path, os.O_WRONLY|os.O_APPEND|syscall.O_NONBLOCK, 0) // or os would set that flag and clear it again
+		return err
+	}
+	if f.target = followLinks(f.Path); options.CreateFolders {
 		if err := os.MkdirAll(filepath.Dir(f.target), 0o777); err != nil {
 			return err
 		}
 	}
-	device := f.Existed && !previous.Mode().IsRegular() || strings.HasPrefix(f.Path, "/dev/std") || strings.HasPrefix(f.Path, "/dev/fd/")
+	device := f.Existed && !previous.Mode().IsRegular() || f.isStandardStream()
 	protect := !device && !options.InPlace && !f.run.LikeTalend(policy.PartialOutput)
 	switch {
 	case options.Append || device:
@@ -113,6 +120,10 @@ func (f *File) open(previous fs.FileInfo, options Options) (err error) {
 		_ = f.file.Chmod(mode) // undoes the umask; some file systems have no modes
 	}
 	return nil
+}
+
+func (f *File) isStandardStream() bool {
+	return strings.HasPrefix(f.Path, "/dev/std") || strings.HasPrefix(f.Path, "/dev/fd/")
 }
 
 // followLinks also follows a link to a file that does not exist yet.

@@ -26,7 +26,8 @@ type Program struct {
 
 // world is the environment of an expr program.
 type world struct {
-	Apply func(node int, args ...any) any `expr:"apply"`
+	// Apply takes the number of a node, then its operands. expr calls a function of just this type without reflection.
+	Apply func(args ...any) any `expr:"apply"`
 }
 
 const forbidden = lang.Mutates | lang.WritesShared | lang.Prints | lang.External | lang.RowByRow
@@ -88,7 +89,8 @@ func (p *Program) Run(env *lang.Env, column func(*typed.Column) lang.Object) (la
 	if err != nil {
 		return nil, err
 	}
-	value, err := expr.Run(program, world{Apply: func(node int, args ...any) any {
+	value, err := expr.Run(program, world{Apply: func(args ...any) any {
+		node, args := args[0].(int), args[1:]
 		switch e := p.nodes[node].(type) {
 		case *typed.Const:
 			return e.Value

@@ -93,7 +93,7 @@ func (w *worker) scope() (nodes []*component.Node, exits map[*component.Link]com
 
 func (w *worker) newNode(name string, open component.Opener) *component.Node {
 	return &component.Node{
-		Name: name, Spec: &component.Spec{}, Job: w.job, Span: w.stage.head().Span, Open: open,
+		Name: name, Spec: &component.Spec{}, Job: w.job, Span: w.stage.head().Span, Subjob: w.stage.head(), Open: open,
 		Traits: component.Traits{Mode: component.InOrder, Forgets: true},
 	}
 }

@@ -40,7 +40,7 @@ def piped(program, task):
         feeder.join()
         if code != 0:
             errors.seek(0)
-            said = errors.readline().decode(errors="replace").strip().removeprefix("jobscript: ")
+            said = errors.read(8192).decode(errors="replace").strip().removeprefix("jobscript: ")
             raise RuntimeError(MARK + (said or f"a worker ended with status {code}"))
         if failures:
             raise failures[0]

@@ -21,7 +21,7 @@ import (
 const (
 	toConsole = "OUTPUT_TO_CONSOLE"
 	toGlobal  = "RETRIEVE_OUTPUT"
-	toBoth    = "OUTPUT_TO_CONSOLE_AND_RETRIVE_OUTPUT"
+	toBoth    = "OUTPUT_TO_CONSOLE_AND_RETRIVE_OUTPUT" // Talend's spelling
 	toRows    = "NORMAL_OUTPUT"
 )
 

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	notTransferred = "No file transfered."
+	notTransferred = "No file transfered." // Talend's words, which jobs compare with
 	transferred    = "File transfer OK."
 	transferFailed = "File transfer fail."
 )

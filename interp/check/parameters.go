@@ -22,7 +22,7 @@ const (
 )
 
 // MultiThreadParameter runs the independent chains of a job at the same time.
-const MultiThreadParameter = "MULTI_THREAD_EXECATION"
+const MultiThreadParameter = "MULTI_THREAD_EXECATION" // Talend's spelling
 
 // inertFlags are the job's check boxes that cannot change a result.
 var inertFlags = []string{

@@ -97,10 +97,13 @@ func (p *progress) finish(top *component.Job, result *engine.Result) {
 	}
 	_ = table.Flush() // into memory
 	outcome := "failed"
-	if result.ExitCode == engine.ExitOK {
+	switch {
+	case result.ExitCode == engine.ExitOK:
 		outcome = "finished"
-	} else if result.ExitCode == engine.ExitDropped && len(result.Dropped) > 0 {
+	case result.Incomplete && len(result.Dropped) > 0:
 		outcome = "finished, with dropped rows,"
+	case result.Incomplete:
+		outcome = "finished, with work undone,"
 	}
 	fmt.Fprintf(os.Stderr, "%s%s %s in %s\n", &text, top.Name, outcome, time.Since(p.started).Round(time.Millisecond))
 }

@@ -81,7 +81,7 @@ func TestStatementForEachRow(t *testing.T) {
 			db.step("Row", `QUERY: «"SELECT name FROM parts WHERE id = " + row1.id», PROPAGATE_RECORD_SET: "true", RECORD_SET_COLUMN: "found"`, "id:Integer found:Object"),
 			step{Type: "tParseRecordSet", Settings: `RECORDSET_FIELD: "found", ATTRIBUTE_TABLE { SCHEMA_COLUMN: "label", VALUE: «"NAME"» }`, Columns: "id:Integer label"},
 			printRows).Exits(0).Prints("2|b", "1|it's")
-		run(t, db.step("Row", query("DROP TABLE missing"), "")).Exits(3).Says("missing", "was skipped")
+		run(t, db.step("Row", query("DROP TABLE missing"), "")).Exits(3).Says("missing", "without this step")
 	})
 }
 

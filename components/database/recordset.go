@@ -14,8 +14,6 @@ import (
 	"github.com/jobscript/jobscript/interp/java/typed"
 )
 
-var errStatementSkipped = errors.New("the statement failed and was skipped; DIE_ON_ERROR would stop the job")
-
 // javaValue is an expression that runs for each row; a blank one is null.
 type javaValue struct{ unit *typed.Unit }
 

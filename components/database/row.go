@@ -296,8 +296,7 @@ func (op *rowOperator) Process(in *batch.Batch) error {
 	op.run.SetGlobal("QUERY", sql)
 	rows, outcome := op.execute(sql, args)
 	if outcome != nil && op.run.Node.Input == nil && !op.die && !op.rejects.Linked() && rowFault(outcome) != nil {
-		op.run.Swallow(outcome) // there is no row to drop, but the job must not pass for a clean one
-		op.run.Lose(0, errStatementSkipped)
+		op.run.Skip(outcome) // there is no row to drop
 		return nil
 	}
 	if err := op.conclude(in, 0, outcome); err != nil || outcome != nil {

@@ -70,7 +70,7 @@ func textGlobal(name, doc string) component.Global {
 // failure returns an error to fail with, or reports it and returns nil if the component is to carry on.
 func failure(r *component.Run, failOn bool, err error) error {
 	if err != nil && !failOn {
-		r.Swallow(err)
+		r.Skip(err)
 		return nil
 	}
 	return err

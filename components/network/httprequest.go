@@ -29,7 +29,7 @@ func httpRequest() *component.Spec {
 	return &component.Spec{
 		Name: "tHttpRequest",
 		Doc: "Makes an HTTP request, once or for each row, and adds the reply as the column ResponseContent.\n\n" +
-			"While DIE_ON_ERROR is off, the row of a failed request goes on without a reply, and the run exits 3 if a link takes it.",
+			"While DIE_ON_ERROR is off, the row of a failed request goes on without a reply, and the run exits 3.",
 		Settings: []component.Setting{
 			component.String("URI", "", "The address.").Needed(),
 			component.Choice("METHOD_CHOSED", "The method.", "POST", "GET"),
@@ -94,7 +94,7 @@ func checkHTTPRequest(n *component.Node) component.Opener {
 				r.SetGlobal("ERROR_MESSAGE", err.Error())
 				r.Drop(in.Origin[0], component.LostPart{Err: err})
 			default:
-				r.Swallow(err)
+				r.Skip(err)
 			}
 			values := map[string]lang.Object{}
 			for i, column := range from {

@@ -47,7 +47,7 @@ func action(spec *component.Spec, check func(*component.Node) func(*component.Ru
 			if err == nil || die || r.Context().Err() != nil {
 				return err
 			}
-			r.Swallow(err)
+			r.Skip(err)
 			return nil
 		})
 	}

@@ -58,7 +58,7 @@ func checkSCPPut(n *component.Node) func(*component.Run) error {
 		status, count := "File put OK.", len(files)
 		if err != nil {
 			status, count = "File put fail.", 0
-			r.Swallow(at(address, err))
+			r.Skip(at(address, err))
 		}
 		r.SetGlobal("STATUS", status)
 		r.SetGlobal("NB_FILE", int32(count))

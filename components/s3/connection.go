@@ -156,7 +156,7 @@ func tolerance(n *component.Node) func(*component.Run, error) error {
 		if err == nil || die || r.Context().Err() != nil {
 			return err
 		}
-		r.Swallow(err)
+		r.Skip(err)
 		return nil
 	}
 }

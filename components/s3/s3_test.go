@@ -75,10 +75,10 @@ func TestList(t *testing.T) {
 	}
 	show := storetest.Print("tS3List_1", "CURRENT_BUCKET", "CURRENT_KEY", "CURRENT_SIZE")
 	both := fmt.Sprintf(`LISTALL: false, BUCKETS { BUCKET_NAME: «%q», OBJECT_PREFIX: «"in/"», BUCKET_NAME: «"absent"», BUCKET_NAME: «%q» }, `, b.Name, other.Name)
-	run(t, list(both), show).Exits(0).Prints(b.Name+" in/a/1 2", b.Name+" in/b 2", other.Name+" z 1").Says("NoSuchBucket")
+	run(t, list(both), show).Exits(3).Prints(b.Name+" in/a/1 2", b.Name+" in/b 2", other.Name+" z 1").Says("NoSuchBucket")
 	run(t, list(both+"DIE_ON_ERROR: true"), show).Exits(1).Prints(b.Name+" in/a/1 2", b.Name+" in/b 2")
 	run(t, list(fmt.Sprintf("OBJECTS_PREFIX: «%q»", b.Name)), show).Exits(0).Prints(b.Name + " " + b.Name + " 2")
-	run(t, then(list(both)), storetest.Print("tS3List_1", "NB_BUCKET", "NB_BUCKET_OBJECT")).Exits(0).Prints("2 3")
+	run(t, then(list(both)), storetest.Print("tS3List_1", "NB_BUCKET", "NB_BUCKET_OBJECT")).Exits(3).Prints("2 3")
 }
 
 func TestFailedDownloadKeepsThePreviousFile(t *testing.T) {
@@ -86,7 +86,7 @@ func TestFailedDownloadKeepsThePreviousFile(t *testing.T) {
 	b.Put("k", strings.Repeat("new", 1000))
 	path, file := newFile(t, "previous")
 	run(t, step(b, "tS3Get", object(b, "absent")+file)).Exits(1).Says("s3://"+b.Name+"/absent", "NoSuchKey")
-	message := run(t, then(step(b, "tS3Get", object(b, "absent")+file+"DIE_ON_ERROR: false")), storetest.Print("tS3Get_1", "ERROR_MESSAGE")).Exits(0).Stdout
+	message := run(t, then(step(b, "tS3Get", object(b, "absent")+file+"DIE_ON_ERROR: false")), storetest.Print("tS3Get_1", "ERROR_MESSAGE")).Exits(3).Stdout
 	if !strings.Contains(message, "NoSuchKey") {
 		t.Errorf("ERROR_MESSAGE is %s", message)
 	}

@@ -69,6 +69,13 @@ func (r *Run) Swallow(err error) {
 	r.Noticef("%v", err)
 }
 
+// Skip is Swallow for a step, such as an upload, whose work stays undone. The run then exits 3, so that it does not pass
+// for a clean one.
+func (r *Run) Skip(err error) {
+	r.SetGlobal("ERROR_MESSAGE", Message(err))
+	r.Lose(0, fmt.Errorf("%w; the job goes on without this step", err))
+}
+
 // Message is what Java's getMessage would return for err.
 func Message(err error) string {
 	return lang.AsThrowable(err).CauseMessage()

@@ -54,6 +54,8 @@ const (
 // Result says how a run went.
 type Result struct {
 	ExitCode int
+	// Incomplete says that the job finished, but lost rows or skipped a step. It tells ExitDropped from a job's own 3.
+	Incomplete bool
 	// Failures were also printed to Stderr. The job may have handled some with error triggers.
 	Failures []*Failure
 	Links    []LinkCount

@@ -156,7 +156,7 @@ func (j *jobRun) setErrorMessage(n *component.Node, reason error) {
 func (p *process) result(code int) *Result {
 	result := &Result{ExitCode: code, Links: p.tally.links(), Dropped: p.tally.drops, Failures: p.tally.failures, Timings: p.tally.timings, Hide: p.secrets.hide}
 	if result.Lost = p.tally.lost.Load(); code == ExitOK && p.tally.losing.Load() {
-		result.ExitCode = ExitDropped
+		result.ExitCode, result.Incomplete = ExitDropped, true
 	}
 	for _, d := range result.Dropped {
 		rows := "rows"
@@ -169,7 +169,7 @@ func (p *process) result(code int) *Result {
 			p.printf("%s dropped %d %s; a reject link would keep bad rows, and DIE_ON_ERROR would stop at the first\n", d.Node.Name, d.Rows, rows)
 		}
 		if result.ExitCode == ExitOK && !d.Node.Job.Policy.Has(policy.DroppedRows) {
-			result.ExitCode = ExitDropped
+			result.ExitCode, result.Incomplete = ExitDropped, true
 		}
 	}
 	return result

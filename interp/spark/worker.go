@@ -116,7 +116,7 @@ func (w *worker) run(ctx context.Context) error {
 	case len(result.Failures) > 0 && errors.Is(result.Failures[0], errEnough):
 	case len(result.Failures) > 0:
 		w.Failure = result.Hide(result.Failures[0].Error())
-	case result.ExitCode != engine.ExitOK && result.ExitCode != engine.ExitDropped:
+	case result.ExitCode != engine.ExitOK && !result.Incomplete:
 		w.Failure = fmt.Sprintf("exit code %d", result.ExitCode)
 	default:
 		w.count(result)

@@ -3,7 +3,9 @@
 mariadb_dir=$DIR/mariadb mariadb_user=
 if [ "$(id -u)" = 0 ]; then mariadb_user=--user=root; fi
 if [ ! -x /usr/sbin/mariadbd ]; then
-  $([ -n "$mariadb_user" ] || echo sudo) apt-get install -qq -y --no-install-recommends mariadb-server-core mariadb-client-core >/dev/null
+  as_root=$([ -n "$mariadb_user" ] || echo sudo)
+  $as_root apt-get update -qq
+  $as_root apt-get install -qq -y --no-install-recommends mariadb-server-core mariadb-client-core >/dev/null
 fi
 
 mkdir -p "$mariadb_dir"
@@ -19,7 +21,7 @@ mariadb-install-db --no-defaults $mariadb_user --datadir="$mariadb_dir/data" --s
 /usr/sbin/mariadbd --no-defaults $mariadb_user --datadir="$mariadb_dir/data" --socket="$mariadb_dir/socket" --bind-address=127.0.0.1 --port="$mariadb_port" \
   --skip-name-resolve --character-set-server=utf8mb4 --innodb-log-file-size=8M --innodb-flush-log-at-trx-commit=0 --init-file="$mariadb_dir/init.sql" \
   </dev/null >"$mariadb_dir/log" 2>&1 &
-on_exit "kill -KILL $!"
+on_exit "{ kill -KILL $!; wait $!; } 2>/dev/null"
 
 for _ in $(seq 240); do
   if grep -q 'ready for connections' "$mariadb_dir/log"; then return 0; fi

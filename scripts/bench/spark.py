@@ -8,26 +8,20 @@ DATA = os.path.join(tempfile.gettempdir(), "jobscript-bench")
 SPARK = ["--engine", "spark", "--master", "local-cluster[2,1,1024]", "--spark-conf", "spark.ui.enabled=false"]
 LOCAL_CORES, CLUSTER_CORES = 8, 128
 
-Run = collections.namedtuple("Run", "wall cpu start driver size lines")
+Run = collections.namedtuple("Run", "wall ours theirs driver size lines")
 
 
-def cpu_of_session(session, seconds):
-    """Spark's Python daemon does not wait for its children, so their time has to be read while they live.
-
-    It returns whether that daemon is there, which it is from the first task on."""
-    working = False
+def sample(session, ours, theirs):
+    """Notes the CPU seconds of jobscript's processes and of Spark's. Its Python daemon waits for none, so they are read while they live."""
     for folder in glob.glob("/proc/[0-9]*"):
         try:
-            with open(folder + "/stat") as stat, open(folder + "/cmdline") as command:
-                fields = stat.read().rpartition(")")[2].split()
-                if int(fields[3]) != session or fields[0] == "Z" or "spark-worker" in (arguments := command.read()):
-                    continue
+            with open(folder + "/stat") as stat:
+                head, _, rest = stat.read().rpartition(")")
         except OSError:
             continue
-        working = working or "pyspark.daemon" in arguments
-        ticks = fields[11:15] if "pyspark.daemon" in arguments else fields[11:13]  # those waited for are the workers
-        seconds[int(folder[6:])] = sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
-    return working
+        if int((fields := rest.split())[3]) == session:
+            seconds = ours if head.endswith("(jobscript") else theirs
+            seconds[int(folder[6:])] = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def lines_of(path, ordered):
@@ -38,19 +32,18 @@ def lines_of(path, ordered):
 def run(workload, scale, flags):
     folder = os.path.join(DATA, "x" + scale)
     os.remove(folder + "/out")
-    seconds, starting, began = {}, 0, time.monotonic()
+    ours, theirs, began = {}, {}, time.monotonic()
     job = subprocess.Popen([BIN + "/jobscript", "run", "-q", workload + ".job", *flags], cwd=folder, start_new_session=True, stderr=subprocess.PIPE, text=True)
     while not (ended := os.wait4(job.pid, os.WNOHANG if flags else 0))[0]:
-        if cpu_of_session(job.pid, seconds) and not starting:
-            starting = sum(seconds.values())
-        time.sleep(0.2)
+        sample(job.pid, ours, theirs)
+        time.sleep(0.1)
     wall, said = time.monotonic() - began, job.stderr.read()
     if ended[1] != 0 or flags and "ran on Spark" not in said:
         sys.exit(f"{workload}: {said}")
     inputs = ["people.csv", "families.csv"] if workload == "join" else ["sales.csv"]
     size = sum(os.path.getsize(os.path.join(folder, name)) for name in inputs) / 1e9
-    cpu = sum(seconds.values()) if flags else ended[2].ru_utime + ended[2].ru_stime
-    return Run(wall, cpu, starting, seconds.get(job.pid), size, lines_of(os.path.join(folder, "out"), workload not in ("aggregate", "unique")))
+    cpu = sum(ours.values()) if flags else ended[2].ru_utime + ended[2].ru_stime
+    return Run(wall, cpu, sum(theirs.values()), ours.get(job.pid), size, lines_of(os.path.join(folder, "out"), workload not in ("aggregate", "unique")))
 
 
 def compare(workload, scale):
@@ -66,13 +59,13 @@ def break_even(start, gain):
     return f"{start / gain:.0f}" if gain > 0 else "never"
 
 
-print("| Job | GB | F, wall s | F, CPU s | L | S | D | S ÷ L | Break-even, GB | With part files |\n|---" + "|--:" * 9 + "|")
+print("| Job | GB | F, s | F, CPU s | L | S | D | S ÷ L | Break-even, GB | With part files |\n|---" + "|--:" * 9 + "|")
 for workload in WORKLOADS:
     (_, small), (local, spark) = compare(workload, SMALL), compare(workload, SCALE)
-    # The start of the JVMs is left out of both runs, since it varies by more than the work takes.
-    S = (spark.cpu - spark.start - (small.cpu - small.start)) / spark.size
-    L, D = local.cpu / local.size, (spark.driver - small.driver) / spark.size
+    # Starting the JVMs varies by a few seconds, which can be more than they add to a job without a shuffle.
+    S = (spark.ours - small.ours + max(spark.theirs - small.theirs, 0)) / spark.size
+    L, D = local.ours / local.size, (spark.driver - small.driver) / spark.size
     gain = L / LOCAL_CORES - (S - D) / CLUSTER_CORES
-    print(f"| {workload} | {spark.size:.1f} | {small.wall:.0f} | {small.cpu:.0f} | {L:.1f} | {S:.1f} | {D:.2f} | {S / L:.1f} |",
+    print(f"| {workload} | {spark.size:.1f} | {small.wall:.0f} | {small.ours + small.theirs:.0f} | {L:.1f} | {S:.1f} | {D:.2f} | {S / L:.1f} |",
           break_even(small.wall, gain - D), "|", break_even(small.wall, gain), "|")
 print(f"\nL, S and D are CPU seconds for each GB. Break-even is that of {CLUSTER_CORES} cores against one machine with {LOCAL_CORES}.")

@@ -49,7 +49,7 @@ func lintCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			tuneCollectorForChecks()
+			tuneCollector(checkBallast)
 			l.catalog = components.All()
 			diags := l.all(files)
 			if err := write(os.Stdout, diags); err != nil {

@@ -19,7 +19,7 @@ func BenchmarkLint(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	tuneCollectorForChecks()
+	tuneCollector(checkBallast)
 	for _, copies := range []int{1, 10} {
 		b.Run(strconv.Itoa(copies*len(files))+"_files", func(b *testing.B) {
 			for b.Loop() {

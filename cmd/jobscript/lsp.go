@@ -16,7 +16,7 @@ func lspCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "lsp", Short: "Serve an editor over the Language Server Protocol, on standard input and output", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			tuneCollectorForChecks()
+			tuneCollector(checkBallast)
 			stdio := struct {
 				io.ReadCloser
 				io.Writer

@@ -20,7 +20,7 @@ func migrateCommand() *cobra.Command {
 			"Exit codes: 0 done, even if some jobs are blocked; 1 an item is damaged, or a script differs from its item; 2 not done.",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			tuneCollector(0)
+			tuneCollector(runBallast)
 			options.Catalog, options.Source = components.All(), args[0]
 			report, err := migrate.Run(cmd.Context(), options)
 			if err != nil {

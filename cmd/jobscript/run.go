@@ -65,6 +65,7 @@ func runCommand() *cobra.Command {
 }
 
 func (f *runFlags) run(cmd *cobra.Command, path string, report *runReport) error {
+	tuneCollector(runBallast)
 	checking, err := f.parse()
 	if err != nil {
 		return err
@@ -85,7 +86,7 @@ func (f *runFlags) run(cmd *cobra.Command, path string, report *runReport) error
 	if f.options.Threads > 0 {
 		runtime.GOMAXPROCS(f.options.Threads)
 	}
-	tuneCollector(f.options.Memory)
+	limitHeap(f.options.Memory)
 	if f.profile != "" {
 		stop, err := startProfile(f.profile)
 		if err != nil {

@@ -67,7 +67,7 @@ func sparkWorkerCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "spark-worker", Short: "Run one partition for Spark", Hidden: true, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			tuneCollector(0)
+			tuneCollector(runBallast)
 			return spark.Work(cmd.Context(), components.All(), os.Stdin, os.Stdout)
 		},
 	}

@@ -1,9 +1,18 @@
 package spill
 
-import "unsafe"
+import (
+	"sync"
+	"unsafe"
+)
 
 // mappedFrom is the size from which an array leaves Go's heap.
 const mappedFrom = 256 << 10
+
+const (
+	hugePage = 2 << 20
+	// preparedFrom is the size from which an array has its next pages made ready beforehand.
+	preparedFrom = 8 * hugePage
+)
 
 // Array is a growing slice that counts against the budget. T must hold no pointer: a large array lies outside Go's
 // heap, so that it grows without a copy and its memory returns to the system the moment it is freed.
@@ -14,6 +23,9 @@ type Array[T any] struct {
 	space   *Space
 	mapping []byte
 	charged int64
+	// prepared is how much of the mapping has been made ready, or is about to be.
+	prepared  int
+	preparing *sync.WaitGroup
 }
 
 // NewArray returns an empty array, which is freed when the space is closed.
@@ -54,7 +66,11 @@ func (a *Array[T]) reserve(n int) {
 func (a *Array[T]) remap(n, size int) {
 	onHeap := a.mapping == nil
 	if n*size > len(a.mapping) {
+		a.awaitPages()
 		a.mapping = growMapping(a.mapping, max(n*size, 2*len(a.mapping)))
+	}
+	if next := (n*size + hugePage - 1) &^ (hugePage - 1); next >= max(a.prepared, preparedFrom) && next+hugePage <= len(a.mapping) {
+		a.preparePages(next)
 	}
 	items := unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(a.mapping))), n)[:len(a.Items)]
 	if onHeap {
@@ -63,11 +79,28 @@ func (a *Array[T]) remap(n, size int) {
 	a.Items = items
 }
 
+// preparePages has another thread take the faults for the page at an offset. Clearing it takes as long as several
+// chunks do, and an array is filled by one thread at a time, which all others would soon be waiting for.
+func (a *Array[T]) preparePages(offset int) {
+	if a.preparing == nil {
+		a.preparing = &sync.WaitGroup{}
+	}
+	pages := a.mapping[offset : offset+hugePage]
+	a.prepared = offset + hugePage
+	a.preparing.Go(func() { populate(pages) })
+}
+
+func (a *Array[T]) awaitPages() {
+	if a.preparing != nil {
+		a.preparing.Wait()
+	}
+}
+
 // Free empties the array and gives its memory back.
 func (a *Array[T]) Free() {
-	if a.mapping != nil {
+	if a.awaitPages(); a.mapping != nil {
 		unmap(a.mapping)
 	}
 	a.space.Charge(-a.charged)
-	a.Items, a.mapping, a.charged = nil, nil, 0
+	a.Items, a.mapping, a.charged, a.prepared = nil, nil, 0, 0
 }

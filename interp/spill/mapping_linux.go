@@ -8,10 +8,7 @@ import (
 	"github.com/jobscript/jobscript/interp/java/lang"
 )
 
-const (
-	canMap   = true
-	hugePage = 2 << 20
-)
+const canMap = true
 
 // growMapping returns a mapping of at least that size which starts with the bytes of old.
 func growMapping(old []byte, size int) (mapping []byte) {
@@ -33,5 +30,7 @@ func growMapping(old []byte, size int) (mapping []byte) {
 	}
 	return mapping
 }
+
+func populate(pages []byte) { _ = unix.Madvise(pages, unix.MADV_POPULATE_WRITE) } // only a hint
 
 func unmap(mapping []byte) { _ = unix.Munmap(mapping) } // it fails only for what is no mapping

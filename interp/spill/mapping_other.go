@@ -7,4 +7,6 @@ const canMap = false
 
 func growMapping([]byte, int) []byte { panic("spill: no mappings on this system") }
 
+func populate([]byte) {}
+
 func unmap([]byte) {}

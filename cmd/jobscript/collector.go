@@ -8,7 +8,7 @@ import (
 
 // ballast is never touched, so it takes no memory, but it keeps the collector from running every few megabytes
 // while the heap is small.
-var ballast []byte
+var ballast []byte //nolint:unused // it only has to exist
 
 const (
 	runBallast = 16 << 20

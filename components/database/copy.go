@@ -1,11 +1,13 @@
 package database
 
 import (
+	"bytes"
 	"context"
 	"encoding/hex"
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/jobscript/jobscript/interp/batch"
@@ -24,6 +26,8 @@ type copyPlan struct {
 	// the server is spared from parsing.
 	sources  []int
 	zoneless []bool
+	// encoders is nil for the text format.
+	encoders []binaryEncoder
 }
 
 // planCopy returns the COPY that does just what inserting the columns would, if there is one.
@@ -49,8 +53,22 @@ func (c *Connection) planCopy(t tableName, columns []tableColumn) (copyPlan, err
 			return copyPlan{}, nil // INSERT rounds 2.0 into an integer column, and COPY refuses it
 		}
 		p.sources, p.zoneless = append(p.sources, column.source), append(p.zoneless, target == "timestamp" || target == "date")
+		p.encoders = append(p.encoders, binaryEncoderFor(column.Type.Kind, target, c.zone))
+	}
+	if slices.ContainsFunc(p.encoders, func(e binaryEncoder) bool { return e == nil }) {
+		p.encoders = nil
+	} else {
+		p.sql += " (FORMAT binary)"
 	}
 	return p, nil
+}
+
+// stream returns what COPY reads for some encoded rows.
+func (p *copyPlan) stream(rows []byte) io.Reader {
+	if p.encoders == nil {
+		return bytes.NewReader(rows)
+	}
+	return io.MultiReader(strings.NewReader(binaryHeader), bytes.NewReader(rows), strings.NewReader(binaryTrailer))
 }
 
 func fatalOnly(err error) error {
@@ -60,8 +78,11 @@ func fatalOnly(err error) error {
 	return err
 }
 
-// appendRow spells a row in COPY's text format.
+// appendRow encodes a row for COPY.
 func (p *copyPlan) appendRow(text []byte, columns []*batch.Vector, row int, zone *time.Location) []byte {
+	if p.encoders != nil {
+		return p.appendBinaryRow(text, columns, row)
+	}
 	for i, source := range p.sources {
 		switch v := columns[source]; {
 		case v.Null[row]:

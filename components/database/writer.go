@@ -1,7 +1,6 @@
 package database
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -266,7 +265,7 @@ func (w *writer) attempt(lo, hi int) error {
 		if w.copy.sql == "" {
 			done, err = w.action.run(ctx, w.conn, w.sending.values[lo:hi])
 		} else {
-			done.inserted, err = w.conn.session.(copier).copyFrom(ctx, w.copy.sql, bytes.NewReader(w.sending.text[w.sending.offset(lo):w.sending.offset(hi)]))
+			done.inserted, err = w.conn.session.(copier).copyFrom(ctx, w.copy.sql, w.copy.stream(w.sending.text[w.sending.offset(lo):w.sending.offset(hi)]))
 		}
 		if err = w.conn.explain(err); w.immediate && w.conn.broken != nil {
 			w.settled[unknown] += int64(hi - lo)

@@ -11,7 +11,7 @@ type Step struct {
 	Type string
 	// Settings is the inside of setSettings.
 	Settings string
-	// Columns lists the schema as in "name age:Integer", with ! after a key; blank leaves it to the input.
+	// Columns lists the schema as in "name age:Integer born:Date=yyyy-MM-dd", with ! after a key; blank leaves it to the input.
 	Columns string
 	// Link is the TYPE of the link to the next step: FLOW if blank.
 	Link string
@@ -64,11 +64,15 @@ func Script(steps ...Step) string {
 				if plain, isKey := strings.CutSuffix(column, "!"); isKey {
 					column, trait = plain, "KEY"
 				}
+				column, pattern, dated := strings.Cut(column, "=")
+				if dated {
+					pattern = `, PATTERN: "\"` + pattern + `\""`
+				}
 				name, kind, typed := strings.Cut(column, ":")
 				if !typed {
 					kind = "String"
 				}
-				write(`    addColumn { NAME: "`, name, `", TYPE: "id_`, kind, `", `, trait, `: true }`, "\n")
+				write(`    addColumn { NAME: "`, name, `", TYPE: "id_`, kind, `", `, trait, `: true`, pattern, " }\n")
 			}
 			write("  }\n")
 		}

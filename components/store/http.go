@@ -50,29 +50,13 @@ func NewTransport(silence time.Duration) *http.Transport {
 			if err != nil {
 				return nil, err
 			}
-			return &impatientConn{conn, silence}, nil
+			return &impatientConn{Conn: conn, silence: silence}, nil
 		},
 	}
 }
 
 // idleTimeout is shorter than servers' own, since a write that meets a closing connection has an unknown outcome.
 const idleTimeout = 4 * time.Second
-
-type impatientConn struct {
-	net.Conn
-	silence time.Duration
-}
-
-func (c *impatientConn) Read(p []byte) (int, error) { return c.within(c.Conn.Read, p) }
-
-func (c *impatientConn) Write(p []byte) (int, error) { return c.within(c.Conn.Write, p) }
-
-func (c *impatientConn) within(transfer func([]byte) (int, error), p []byte) (int, error) {
-	if err := c.SetDeadline(time.Now().Add(c.silence)); err != nil {
-		return 0, err
-	}
-	return transfer(p)
-}
 
 // NewClient returns a client that follows no redirect: one would turn a POST into a GET, or take credentials elsewhere.
 func NewClient(transport http.RoundTripper) *http.Client {

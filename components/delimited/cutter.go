@@ -11,8 +11,8 @@ import (
 	"github.com/jobscript/jobscript/interp/java/lang"
 )
 
-// chunkSize keeps a chunk, its columns and its output in the cache of one core. Tests shrink it.
-var chunkSize = 48 << 10
+// chunkSize weighs the cost of taking turns against keeping a chunk and its columns in a core's cache. Tests shrink it.
+var chunkSize = 128 << 10
 
 // MaxRowSize is the length of the longest row that is read.
 const MaxRowSize = 128 << 20

@@ -70,7 +70,7 @@ type Result struct {
 }
 
 // defaultBatchRows is more than a chunk of a file usually holds, so that a chunk is one batch.
-const defaultBatchRows = 4096
+const defaultBatchRows = 8192
 
 // process is what a job shares with its children.
 type process struct {

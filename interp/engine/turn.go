@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -46,12 +47,21 @@ func (s *schedule) fail(failure *Failure) {
 	s.changed.Broadcast()
 }
 
+// maxYields is how often a worker lets others run before it sleeps. Most waits are shorter than waking a thread is.
+const maxYields = 200
+
 // waitUntil returns false if the flow failed first.
 func (s *schedule) waitUntil(ready func() bool) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for s.outcome == nil && !ready() {
-		s.changed.Wait()
+	for yields := 0; s.outcome == nil && !ready(); yields++ {
+		if yields >= maxYields {
+			s.changed.Wait()
+			continue
+		}
+		s.mu.Unlock()
+		runtime.Gosched()
+		s.mu.Lock()
 	}
 	return s.outcome == nil
 }

@@ -117,7 +117,7 @@ var marks = []struct{ bytes, charset string }{
 // Raw removes a byte order mark, which overrides the character set as it does in Talend. The result can be cut after
 // any ASCII byte and passed to [Decode] with the returned set: other multi-byte sets are converted to UTF-8 here.
 func Raw(r io.Reader, set *charset.Charset, like policy.LikeTalend) (io.Reader, *charset.Charset) {
-	buffered := bufio.NewReaderSize(r, 16)
+	buffered := bufio.NewReaderSize(r, 1<<10)
 	start, _ := buffered.Peek(4) // an error comes again with the first read
 	for _, mark := range marks {
 		if marked, err := charset.Lookup(mark.charset); bytes.HasPrefix(start, []byte(mark.bytes)) && err == nil {

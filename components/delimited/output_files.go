@@ -76,7 +76,7 @@ func (out *output) nextFile() error {
 }
 
 func (out *output) startOn(w io.Writer, isEmpty bool) error {
-	out.buffer, out.headerDue = bufio.NewWriterSize(w, 8<<10), out.header && isEmpty
+	out.buffer, out.headerDue = bufio.NewWriter(w), out.header && isEmpty
 	if isEmpty {
 		_, _ = out.buffer.Write(out.set.BOM()) // a bufio.Writer repeats its error
 	}

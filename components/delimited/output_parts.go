@@ -35,7 +35,7 @@ type partFiles struct {
 
 func beginPartFiles(out *output) (_ component.Operator, err error) {
 	p := &partFiles{output: out}
-	if p.folder, err = outfile.Absolute(out.path); err != nil {
+	if p.folder, err = outfile.Absolute(out.run, out.path); err != nil {
 		return nil, err
 	}
 	out.run.SetGlobal("FILE_NAME", filepath.ToSlash(p.folder))

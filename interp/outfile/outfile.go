@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/jobscript/jobscript/interp/component"
@@ -45,16 +46,28 @@ type File struct {
 }
 
 // Absolute returns where an output goes. It keeps an S3 address from passing for a folder named "s3:".
-func Absolute(path string) (string, error) {
+func Absolute(r *component.Run, path string) (string, error) {
 	if paths.IsS3(path) {
 		return "", fmt.Errorf("cannot write %s: write a file, and upload it with tS3Put", path)
 	}
-	return filepath.Abs(path)
+	if !filepath.IsLocal(path) {
+		return filepath.Abs(path)
+	}
+	w := lang.Static[workingFolder](r.Env.Process)
+	w.once.Do(func() { w.path, w.err = os.Getwd() })
+	return filepath.Join(w.path, path), w.err
+}
+
+// workingFolder is asked for once in a run, not in each iteration.
+type workingFolder struct {
+	once sync.Once
+	path string
+	err  error
 }
 
 // Create opens an output. The path has been through --map-path.
 func Create(r *component.Run, path string, options Options) (*File, error) {
-	absolute, err := Absolute(path)
+	absolute, err := Absolute(r, path)
 	if err != nil {
 		return nil, err
 	}

@@ -31,6 +31,9 @@ func unclosedFiles(p *pass) {
 			} else if streamsTo(read.Node, writer) {
 				p.found.Warnf(at, "unclosed-file", "%s writes this file while %s is reading it, and Talend would empty it first: write another file",
 					writer.Name, read.Node.Name)
+			} else if areUnordered(read.Node, writer) {
+				p.found.Warnf(at, "unordered-file", "%s uses the file that %s writes, but no trigger says which comes first: link their subjobs with SUBJOB_OK",
+					read.Node.Name, writer.Name)
 			}
 		}
 	}
@@ -42,6 +45,24 @@ func pathOf(setting *component.Snippet) string {
 		return `"` + strings.ReplaceAll(path, `\`, "/")
 	}
 	return strings.Join(strings.Fields(setting.Source.Text), "")
+}
+
+// areUnordered reports whether only their places in the file decide which of two components runs first.
+func areUnordered(a, b *component.Node) bool {
+	a, b = chainStart(a), chainStart(b)
+	return a != b && a.Spec.Role == component.Ordinary && b.Spec.Role == component.Ordinary
+}
+
+// chainStart follows the triggers back from a component's subjob.
+func chainStart(n *component.Node) *component.Node {
+	for range n.Job.Nodes { // a cycle is an error of its own
+		i := slices.IndexFunc(n.Subjob.In, func(l *component.Link) bool { return l.Kind.IsTrigger() })
+		if i < 0 {
+			break
+		}
+		n = n.Subjob.In[i].From
+	}
+	return n.Subjob
 }
 
 // streamsTo reports whether rows reach the writer while the reader is still open.

@@ -42,14 +42,7 @@ func action(spec *component.Spec, check func(*component.Node) func(*component.Ru
 	spec.Traits.Effects = lang.External | lang.WritesShared | lang.Prints
 	spec.Check = func(n *component.Node) component.Opener {
 		act, die := check(n), spec.Setting(dieOnError.Name) == nil || n.Flag(dieOnError.Name)
-		return component.Action(func(r *component.Run) error {
-			err := act(r)
-			if err == nil || die || r.Context().Err() != nil {
-				return err
-			}
-			r.Skip(err)
-			return nil
-		})
+		return component.Action(func(r *component.Run) error { return r.Tolerate(act(r), die) })
 	}
 	return spec
 }

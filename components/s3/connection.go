@@ -149,18 +149,6 @@ func checkKeys(n *component.Node) func(*component.Run) (Keys, error) {
 	return func(r *component.Run) (Keys, error) { return Keys{ID: id.Get(r), Secret: secret.Get(r)}, nil }
 }
 
-// tolerance returns what a component does with the error of a request.
-func tolerance(n *component.Node) func(*component.Run, error) error {
-	die := n.Flag("DIE_ON_ERROR")
-	return func(r *component.Run, err error) error {
-		if err == nil || die || r.Context().Err() != nil {
-			return err
-		}
-		r.Skip(err)
-		return nil
-	}
-}
-
 func objectSettings(own ...component.Setting) []component.Setting {
 	return userSettings(append([]component.Setting{
 		component.String("BUCKET", "", "The bucket.").Needed(), component.String("KEY", "", "The object's key.").Needed(),
@@ -169,13 +157,13 @@ func objectSettings(own ...component.Setting) []component.Setting {
 
 // objectAction is a component that does one thing to BUCKET and KEY.
 func objectAction(n *component.Node, doing string, act func(*component.Run, *Client, Object) error) component.Opener {
-	connect, tolerate, bucket, key := checkClient(n), tolerance(n), n.String("BUCKET"), n.String("KEY")
+	connect, die, bucket, key := checkClient(n), n.Flag("DIE_ON_ERROR"), n.String("BUCKET"), n.String("KEY")
 	return component.Action(func(r *component.Run) error {
 		client, err := connect(r)
 		if err != nil || r.Env.DryRun {
 			return err
 		}
 		object := Object{bucket.Get(r), key.Get(r)}
-		return tolerate(r, object.Failed(doing, act(r, client, object)))
+		return r.Tolerate(object.Failed(doing, act(r, client, object)), die)
 	})
 }

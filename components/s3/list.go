@@ -32,7 +32,7 @@ func listSpec() *component.Spec {
 }
 
 func checkList(n *component.Node) component.Opener {
-	connect, tolerate, prefixes := checkClient(n), tolerance(n), checkPrefixes(n)
+	connect, die, prefixes := checkClient(n), n.Flag("DIE_ON_ERROR"), checkPrefixes(n)
 	return func(r *component.Run) (component.Operator, error) {
 		client, err := connect(r)
 		if err != nil {
@@ -43,10 +43,10 @@ func checkList(n *component.Node) component.Opener {
 			defer l.setCounts()
 			wanted, err := prefixes(r, client)
 			if err != nil {
-				return tolerate(r, err)
+				return r.Tolerate(err, die)
 			}
 			for _, prefix := range wanted {
-				if err := tolerate(r, l.list(prefix)); err != nil || r.Stopped() {
+				if err := r.Tolerate(l.list(prefix), die); err != nil || r.Stopped() {
 					return err
 				}
 			}

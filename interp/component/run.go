@@ -76,6 +76,15 @@ func (r *Run) Skip(err error) {
 	r.Lose(0, fmt.Errorf("%w; the job goes on without this step", err))
 }
 
+// Tolerate returns the error of a step if the component is to die of it or the run was interrupted, and else skips the step.
+func (r *Run) Tolerate(err error, dieOnError bool) error {
+	if err == nil || dieOnError || r.Context().Err() != nil {
+		return err
+	}
+	r.Skip(err)
+	return nil
+}
+
 // Message is what Java's getMessage would return for err.
 func Message(err error) string {
 	return lang.AsThrowable(err).CauseMessage()

@@ -95,6 +95,9 @@ func (k LinkKind) CarriesRows() bool { return k <= LookupLink }
 // IsTrigger reports whether links of this kind start another subjob.
 func (k LinkKind) IsTrigger() bool { return k > IterateLink }
 
+// FiresEarly reports whether links of this kind start another subjob before their own has ended.
+func (k LinkKind) FiresEarly() bool { return k == ComponentOk || k == RunIf }
+
 // Link is a connection between two components.
 type Link struct {
 	// Row holds the link's name and schema.

@@ -91,7 +91,7 @@ func isSerial(n *component.Node) bool {
 func triggersBefore(n *component.Node) bool {
 	after := Segment(n)
 	return slices.ContainsFunc(n.Job.Links, func(l *component.Link) bool {
-		return (l.Kind == component.ComponentOk || l.Kind == component.RunIf) && l.From.Subjob == n.Subjob && !slices.Contains(after, l.From)
+		return l.Kind.FiresEarly() && l.From.Subjob == n.Subjob && !slices.Contains(after, l.From)
 	})
 }
 

@@ -82,7 +82,7 @@ func startsEarly(n, writer *component.Node, seen map[*component.Node]bool) *comp
 	}
 	seen[n.Subjob] = true
 	for _, link := range n.Subjob.In {
-		if slices.Contains([]component.LinkKind{component.ComponentOk, component.RunIf}, link.Kind) && feeds(link.From, writer) {
+		if link.Kind.FiresEarly() && feeds(link.From, writer) {
 			return link
 		}
 		if early := startsEarly(link.From, writer, seen); early != nil {

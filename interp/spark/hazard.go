@@ -29,7 +29,7 @@ func (p *plan) hazard(start *component.Node) string {
 		switch {
 		case len(n.Inputs(component.MergeLink)) > 0:
 			return n.Name + " merges several flows"
-		case slices.ContainsFunc(n.Out, firesEarly) && (aside || sinks+len(returns) > 1):
+		case slices.ContainsFunc(n.Out, func(l *component.Link) bool { return l.Kind.FiresEarly() }) && (aside || sinks+len(returns) > 1):
 			return "a trigger of " + n.Name + " fires while other flows of the subjob are under way"
 		case setupEffects(n).Has(lang.External) || aside && !slices.Contains(distributed, n) && mayWriteFiles(n):
 			return n.Name + " may write files before the first row is read"

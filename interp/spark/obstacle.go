@@ -46,7 +46,7 @@ func (p *plan) ownObstacle(n *component.Node) string {
 		switch {
 		case link.Kind == component.IterateLink:
 			return "it has an iterate link"
-		case link.From == n && firesEarly(link) && kindOf(n) != component.Assembled:
+		case link.From == n && link.Kind.FiresEarly() && kindOf(n) != component.Assembled:
 			return "it has an OnComponentOk or Run if trigger"
 		case link.From == n && link.Condition.Unit != nil && len(link.Condition.Unit.Columns) > 0:
 			return "the condition of its trigger reads the last row"

@@ -75,11 +75,6 @@ func members(start *component.Node) []*component.Node {
 	return slices.DeleteFunc(slices.Clone(start.Job.Nodes), func(n *component.Node) bool { return n.Subjob != start })
 }
 
-// firesEarly reports whether a link starts another subjob before its own has ended.
-func firesEarly(l *component.Link) bool {
-	return l.Kind == component.ComponentOk || l.Kind == component.RunIf
-}
-
 func newPlan(start *component.Node) *plan {
 	p := &plan{reasons: map[*component.Node]string{}}
 	for _, n := range members(start) {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/jobscript/jobscript/components/store"
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
@@ -37,7 +36,7 @@ func inputSpec() *component.Spec {
 		Nulls:         component.AnyNulls,
 		NeedsOutput:   true,
 		DefaultSchema: replySchema,
-		Globals:       []component.Global{store.Count("NB_LINE", "The number of rows read from the server, before extraction.")},
+		Globals:       []component.Global{component.IntGlobal("NB_LINE", "The number of rows read from the server, before extraction.")},
 		Traits:        component.Traits{Mode: component.InOrder},
 		Example:       inputExample(),
 		Check:         checkInput,

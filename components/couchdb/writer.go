@@ -25,10 +25,10 @@ func writerSettings() []component.Setting {
 
 func writerGlobals() []component.Global {
 	return append([]component.Global{
-		store.Count("NB_LINE_INSERTED", "The number of documents created."),
-		store.Count("NB_LINE_UPDATED", "The number of documents replaced."),
-		store.Count("NB_LINE_UPSERTED", "The number created or replaced."),
-		store.Count("NB_LINE_DELETED", "The number of documents deleted."),
+		component.IntGlobal("NB_LINE_INSERTED", "The number of documents created."),
+		component.IntGlobal("NB_LINE_UPDATED", "The number of documents replaced."),
+		component.IntGlobal("NB_LINE_UPSERTED", "The number created or replaced."),
+		component.IntGlobal("NB_LINE_DELETED", "The number of documents deleted."),
 	}, store.LedgerGlobals...)
 }
 

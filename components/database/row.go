@@ -24,16 +24,12 @@ var (
 			component.Java("PARAMETER_VALUE", "", "The value.")),
 	}
 	changeGlobals = []component.Global{
-		countGlobal("NB_LINE_INSERTED", "The number of rows that the database inserted."),
-		countGlobal("NB_LINE_UPDATED", "The number of rows that the database updated."),
-		countGlobal("NB_LINE_DELETED", "The number of rows that the database deleted."),
-		countGlobal("NB_LINE_REJECTED", "The number of rows sent to the reject link."),
+		component.IntGlobal("NB_LINE_INSERTED", "The number of rows that the database inserted."),
+		component.IntGlobal("NB_LINE_UPDATED", "The number of rows that the database updated."),
+		component.IntGlobal("NB_LINE_DELETED", "The number of rows that the database deleted."),
+		component.IntGlobal("NB_LINE_REJECTED", "The number of rows sent to the reject link."),
 	}
 )
-
-func countGlobal(name, doc string) component.Global {
-	return component.Global{Name: name, Type: lang.IntegerClass.Type(), Doc: doc}
-}
 
 // changes counts what the database says it did.
 type changes struct{ inserted, updated, deleted int64 }

@@ -25,7 +25,7 @@ func createTemporaryFile() *component.Spec {
 			component.String("SUFFIX", `"tmp"`, "The extension."),
 			component.Inert("INFO_RANGE"),
 		},
-		Globals: []component.Global{textGlobal("FILEPATH", "The absolute path of the file.")},
+		Globals: []component.Global{component.TextGlobal("FILEPATH", "The absolute path of the file.")},
 		Example: component.Example{
 			Script: example.Script(example.Step{Type: "tCreateTemporaryFile", Link: "SUBJOB_OK", Settings: `DIRECTORY: "\"work\""`},
 				example.Step{Type: "tFileExist", Link: "SUBJOB_OK", Settings: `FILE_NAME: "(String) globalMap.get(\"tCreateTemporaryFile_1_FILEPATH\")"`},

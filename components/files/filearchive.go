@@ -38,7 +38,7 @@ func fileArchive() *component.Spec {
 			component.Unsupported("ENCRYPT_FILES", "Encrypt the archive afterwards, with tSystem."),
 			component.Inert("ZIP64_MODE", "USE_SYNC_FLUSH", "ENCRYPT_METHOD", "AES_KEY_STRENGTH", "PASSWORD"),
 		},
-		Globals: []component.Global{textGlobal("ARCHIVE_FILEPATH", "The path of the archive."), textGlobal("ARCHIVE_FILENAME", "Its name.")},
+		Globals: []component.Global{component.TextGlobal("ARCHIVE_FILEPATH", "The path of the archive."), component.TextGlobal("ARCHIVE_FILENAME", "Its name.")},
 		Example: component.Example{
 			Script: example.Script(packExample, example.Print("tFileArchive_1_ARCHIVE_FILENAME")),
 			Files:  map[string]string{"jan.csv": "1\n"},

@@ -34,8 +34,8 @@ func fileCopy() *component.Spec {
 			component.Flag("PRESERVE_LAST_MODIFIED_TIME", false, "Gives the copy the time of the original."),
 		},
 		Globals: []component.Global{
-			textGlobal("DESTINATION_FILENAME", "The name of the copy."), textGlobal("DESTINATION_FILEPATH", "The path of the copy."),
-			textGlobal("SOURCE_DIRECTORY", "The folder of the original."), textGlobal("DESTINATION_DIRECTORY", "The folder of the copy."),
+			component.TextGlobal("DESTINATION_FILENAME", "The name of the copy."), component.TextGlobal("DESTINATION_FILEPATH", "The path of the copy."),
+			component.TextGlobal("SOURCE_DIRECTORY", "The folder of the original."), component.TextGlobal("DESTINATION_DIRECTORY", "The folder of the copy."),
 		},
 		Example: component.Example{
 			Script: example.Script(example.Step{Type: "tFileCopy", Link: "SUBJOB_OK", Settings: `FILENAME: "\"in.csv\"", DESTINATION: "\"done\"", REMOVE_FILE: "true"`},

@@ -24,8 +24,8 @@ func fileDelete() *component.Spec {
 			component.Flag("FAILON", true, "Fails if it is missing or cannot be deleted."),
 		},
 		Globals: []component.Global{
-			textGlobal("DELETE_PATH", "The path."),
-			textGlobal("CURRENT_STATUS", "What happened, such as `File deleted.`"),
+			component.TextGlobal("DELETE_PATH", "The path."),
+			component.TextGlobal("CURRENT_STATUS", "What happened, such as `File deleted.`"),
 		},
 		Example: component.Example{
 			Script: example.Script(example.Step{Type: "tFileDelete", Link: "SUBJOB_OK", Settings: `FILENAME: "\"old.csv\""`},

@@ -15,7 +15,7 @@ func fileExist() *component.Spec {
 		Settings: []component.Setting{component.Path("FILE_NAME", "The file or folder.")},
 		Globals: []component.Global{
 			{Name: "EXISTS", Type: lang.BooleanType.Boxed(), Doc: "The answer."},
-			textGlobal("FILENAME", "The path that was tested."),
+			component.TextGlobal("FILENAME", "The path that was tested."),
 		},
 		Example: component.Example{
 			Script: example.Script(example.Step{Type: "tFileExist", Link: "SUBJOB_OK", Settings: `FILE_NAME: "\"in.csv\""`}, example.Print("tFileExist_1_EXISTS")),

@@ -40,10 +40,10 @@ func fileList() *component.Spec {
 			component.Flag("FORMAT_FILEPATH_TO_SLASH", false, "Turns the backslashes of the paths into slashes."),
 		},
 		Globals: []component.Global{
-			textGlobal("CURRENT_FILE", "The name."),
-			textGlobal("CURRENT_FILEPATH", "The absolute path."),
-			textGlobal("CURRENT_FILEDIRECTORY", "The folder, spelled as in DIRECTORY."),
-			textGlobal("CURRENT_FILEEXTENSION", "The extension without its dot, or an empty text."),
+			component.TextGlobal("CURRENT_FILE", "The name."),
+			component.TextGlobal("CURRENT_FILEPATH", "The absolute path."),
+			component.TextGlobal("CURRENT_FILEDIRECTORY", "The folder, spelled as in DIRECTORY."),
+			component.TextGlobal("CURRENT_FILEEXTENSION", "The extension without its dot, or an empty text."),
 			{Name: "NB_FILE", Type: lang.IntegerClass.Type(), Doc: "The number of files so far."},
 		},
 		Example: component.Example{

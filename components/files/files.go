@@ -63,10 +63,6 @@ func sendNamed(r *component.Run, value func(column string) lang.Object) {
 	r.Main.Send(out)
 }
 
-func textGlobal(name, doc string) component.Global {
-	return component.Global{Name: name, Type: lang.StringType, Doc: doc}
-}
-
 // failure returns an error to fail with, or reports it and returns nil if the component is to carry on.
 func failure(r *component.Run, failOn bool, err error) error {
 	if err != nil && !failOn {

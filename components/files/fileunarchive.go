@@ -37,7 +37,7 @@ func fileUnarchive() *component.Spec {
 			component.Unsupported("CHECKPASSWORD", "Decrypt the archive first, with tSystem."),
 			component.Inert("INTEGRITY", "DECRYPT_METHOD", "PASSWORD"),
 		},
-		Globals: []component.Global{textGlobal("CURRENT_FILE", "The name of the entry."), textGlobal("CURRENT_FILEPATH", "Its absolute path.")},
+		Globals: []component.Global{component.TextGlobal("CURRENT_FILE", "The name of the entry."), component.TextGlobal("CURRENT_FILEPATH", "Its absolute path.")},
 		Example: component.Example{
 			Script: example.Script(packExample, example.Step{Type: "tFileUnarchive", Link: "ITERATE", Settings: `ZIPFILE: "\"months.zip\"", DIRECTORY: "\"out\""`},
 				example.Print("tFileUnarchive_1_CURRENT_FILE")),

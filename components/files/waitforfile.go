@@ -54,12 +54,12 @@ func waitForFile() *component.Spec {
 func watchGlobals() []component.Global {
 	return []component.Global{
 		{Name: "CURRENT_ITERATION", Type: lang.IntegerClass.Type(), Doc: "The number of looks so far."},
-		textGlobal("PRESENT_FILE", "The path of a file that was there at the start."),
-		textGlobal("DELETED_FILE", "The path of the file that was deleted."),
-		textGlobal("CREATED_FILE", "The path of the file that was created."),
-		textGlobal("UPDATED_FILE", "The path of the file whose content changed."),
-		textGlobal("FILENAME", "The name of the file."),
-		textGlobal("NOT_UPDATED_FILE", "The path of the file that did not change."),
+		component.TextGlobal("PRESENT_FILE", "The path of a file that was there at the start."),
+		component.TextGlobal("DELETED_FILE", "The path of the file that was deleted."),
+		component.TextGlobal("CREATED_FILE", "The path of the file that was created."),
+		component.TextGlobal("UPDATED_FILE", "The path of the file whose content changed."),
+		component.TextGlobal("FILENAME", "The name of the file."),
+		component.TextGlobal("NOT_UPDATED_FILE", "The path of the file that did not change."),
 	}
 }
 

@@ -19,8 +19,8 @@ func ftpFileList() *component.Spec {
 		Settings: visitSettings(component.Table("FILES", "The names; none for all.", fileMask),
 			component.Unsupported("DIR_FULL", "Get each file's size and time with tFTPFileProperties.")),
 		Globals: []component.Global{
-			textGlobal("CURRENT_FILE", "The name."), textGlobal("CURRENT_FILEPATH", "REMOTEDIR, a slash and the name."),
-			global("NB_FILE", lang.IntegerClass, "The number of files so far."),
+			component.TextGlobal("CURRENT_FILE", "The name."), component.TextGlobal("CURRENT_FILEPATH", "REMOTEDIR, a slash and the name."),
+			component.IntGlobal("NB_FILE", "The number of files so far."),
 		},
 		Example: ftpExample("tFTPFileList", `FILES { FILEMASK: "\"*.csv\"" }`, "CURRENT_FILE", "orders.csv"),
 		Check:   checkFileList,
@@ -66,7 +66,7 @@ func ftpFileExist() *component.Spec {
 	return action(&component.Spec{
 		Name: "tFTPFileExist", Doc: "Finds out whether a file is on an FTP, FTPS or SFTP server.\n\nA server that cannot be reached is an error, not a no.",
 		Settings: visitSettings(remoteName),
-		Globals:  []component.Global{global("EXISTS", lang.BooleanClass, "Whether it is there."), textGlobal("FILENAME", "The name.")},
+		Globals:  []component.Global{global("EXISTS", lang.BooleanClass, "Whether it is there."), component.TextGlobal("FILENAME", "The name.")},
 		Example:  ftpExample("tFTPFileExist", `FILENAME: "\"orders.csv\""`, "EXISTS", "true"),
 	}, func(n *component.Node) func(*component.Run) error {
 		withSession, file := checkVisit(n, false), n.String("FILENAME")

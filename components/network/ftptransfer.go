@@ -80,4 +80,4 @@ func (j *journal) close(v *visit, verb string) {
 	v.run.SetGlobal("TRANSFER_MESSAGES", fmt.Sprintf("%s%d files have been %s.\n", j, v.files, verb))
 }
 
-var transferMessages = textGlobal("TRANSFER_MESSAGES", "A line for each file.")
+var transferMessages = component.TextGlobal("TRANSFER_MESSAGES", "A line for each file.")

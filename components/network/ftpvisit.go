@@ -11,7 +11,6 @@ import (
 	"github.com/jobscript/jobscript/components/network/remote"
 	"github.com/jobscript/jobscript/components/store"
 	"github.com/jobscript/jobscript/interp/component"
-	"github.com/jobscript/jobscript/interp/java/lang"
 	"github.com/jobscript/jobscript/interp/java/regex"
 )
 
@@ -108,7 +107,7 @@ func (v *visit) begin(status string) {
 }
 
 func countGlobals(more ...component.Global) []component.Global {
-	return append(more, global("NB_FILE", lang.IntegerClass, "The number of files."), textGlobal("CURRENT_STATUS", "What happened to the last one."))
+	return append(more, component.IntGlobal("NB_FILE", "The number of files."), component.TextGlobal("CURRENT_STATUS", "What happened to the last one."))
 }
 
 var (

@@ -49,7 +49,7 @@ func httpRequest() *component.Spec {
 		Input: component.MaybeRows, Outputs: []component.Connector{component.Flow}, DefaultSchema: contentSchema, Traits: webTraits,
 		Globals: []component.Global{
 			global("CONNECTED", lang.BooleanClass, "Whether the last request got a reply."),
-			global("RESPONSE_CODE", lang.IntegerClass, "The status of the last reply."),
+			component.IntGlobal("RESPONSE_CODE", "The status of the last reply."),
 		},
 		Example: webExample(`{"name":"bolt"}`, example.Step{Type: "tHttpRequest", Settings: `METHOD_CHOSED: "GET", URI: ` + shopURL("/parts/1")}, example.Log),
 		Check:   checkHTTPRequest,

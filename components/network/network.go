@@ -110,7 +110,3 @@ func checkProxy(n *component.Node, scheme string) func(*component.Run) *url.URL 
 func global(name string, class *lang.Class, doc string) component.Global {
 	return component.Global{Name: name, Type: class.Type(), Doc: doc}
 }
-
-func textGlobal(name, doc string) component.Global {
-	return component.Global{Name: name, Type: lang.StringType, Doc: doc}
-}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/jobscript/jobscript/components/network/remote"
 	"github.com/jobscript/jobscript/interp/component"
-	"github.com/jobscript/jobscript/interp/java/lang"
 )
 
 func scpPut() *component.Spec {
@@ -28,7 +27,7 @@ func scpPut() *component.Spec {
 			component.Table("FILELIST", "What to upload.", component.Path("SOURCE", "A file.")).Needed(),
 			component.Unsupported("USE_EXISTING_CONNECTION", "Give this component its own login."), component.Inert("CONNECTION"),
 		},
-		Globals: []component.Global{global("NB_FILE", lang.IntegerClass, "The number of files, or 0 if one failed."), textGlobal("STATUS", "How it went.")},
+		Globals: []component.Global{component.IntGlobal("NB_FILE", "The number of files, or 0 if one failed."), component.TextGlobal("STATUS", "How it went.")},
 		Example: scpExample(),
 	}, checkSCPPut)
 }

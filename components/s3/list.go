@@ -3,7 +3,6 @@ package s3
 import (
 	"github.com/minio/minio-go/v7"
 
-	"github.com/jobscript/jobscript/components/store"
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
 )
@@ -23,8 +22,8 @@ func listSpec() *component.Spec {
 			{Name: "CURRENT_KEY", Type: lang.StringType, Doc: "The key of the current object."},
 			{Name: "CURRENT_SIZE", Type: lang.LongType.Boxed(), Doc: "Its size in bytes."},
 			{Name: "CURRENT_LASTMODIFIED", Type: lang.DateType, Doc: "When it was written."},
-			store.Count("NB_BUCKET", "The number of buckets in which something was found."),
-			store.Count("NB_BUCKET_OBJECT", "The number of objects found."),
+			component.IntGlobal("NB_BUCKET", "The number of buckets in which something was found."),
+			component.IntGlobal("NB_BUCKET_OBJECT", "The number of objects found."),
 		},
 		Example: listExample(),
 		Check:   checkList,

@@ -5,7 +5,6 @@ import (
 
 	"github.com/jobscript/jobscript/interp/batch"
 	"github.com/jobscript/jobscript/interp/component"
-	"github.com/jobscript/jobscript/interp/java/lang"
 )
 
 // Ledger keeps the account of a sink without transactions, and passes its bad rows on.
@@ -18,17 +17,12 @@ type Ledger struct {
 	aborting bool
 }
 
-// Count declares a global variable that counts rows.
-func Count(name, doc string) component.Global {
-	return component.Global{Name: name, Type: lang.IntegerClass.Type(), Doc: doc}
-}
-
 // LedgerGlobals are the variables that [Ledger.Report] sets.
 var LedgerGlobals = []component.Global{
-	Count("NB_LINE", "The number of rows received."),
-	Count("NB_LINE_WRITTEN", "The number of rows that the server said it stored."),
-	Count("NB_LINE_REJECTED", "The number of bad rows, whether or not a reject link took them."),
-	Count("NB_LINE_UNKNOWN", "The number of rows that were sent without an answer, after a failure."),
+	component.IntGlobal("NB_LINE", "The number of rows received."),
+	component.IntGlobal("NB_LINE_WRITTEN", "The number of rows that the server said it stored."),
+	component.IntGlobal("NB_LINE_REJECTED", "The number of bad rows, whether or not a reject link took them."),
+	component.IntGlobal("NB_LINE_UNKNOWN", "The number of rows that were sent without an answer, after a failure."),
 }
 
 // NewLedger returns the ledger of a sink whose bad rows have the given schema.

@@ -86,6 +86,14 @@ type Global struct {
 	Counts Count
 }
 
+// TextGlobal declares a String that the component sets.
+func TextGlobal(name, doc string) Global { return Global{Name: name, Type: lang.StringType, Doc: doc} }
+
+// IntGlobal declares an Integer that the component sets.
+func IntGlobal(name, doc string) Global {
+	return Global{Name: name, Type: lang.IntegerClass.Type(), Doc: doc}
+}
+
 // Count is a number of rows that the engine keeps.
 type Count uint8
 

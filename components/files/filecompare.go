@@ -75,7 +75,7 @@ func checkFileCompare(n *component.Node) component.Opener {
 				"file": a.given, "file_ref": b.given, "moment": lang.Date{Millis: time.Now().UnixMilli()}, "job": r.Env.Job.Name,
 				"component": n.Name, "differ": int32(batch.Bit(!same)), "message": message,
 			}
-			sendNamed(r, func(column string) lang.Object { return values[column] })
+			r.Main.SendNamed(0, values)
 			return nil
 		}), nil
 	}

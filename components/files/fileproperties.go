@@ -45,7 +45,7 @@ func checkFileProperties(n *component.Node) component.Opener {
 		return component.ProduceFunc(func() error {
 			values, err := describe(r, name(r), sums)
 			if err == nil {
-				sendNamed(r, func(column string) lang.Object { return values[column] })
+				r.Main.SendNamed(0, values)
 			}
 			return err
 		}), nil

@@ -53,16 +53,6 @@ func iterate(r *component.Run, number int) bool {
 	return !r.Stopped()
 }
 
-// sendNamed sends one row, whose columns take the values that go by their names.
-func sendNamed(r *component.Run, value func(column string) lang.Object) {
-	out := batch.New(r.Main.Schema)
-	row := out.AddRow(0)
-	for i, column := range r.Main.Schema {
-		out.Cols[i].Set(row, value(column.Name))
-	}
-	r.Main.Send(out)
-}
-
 // failure returns an error to fail with, or reports it and returns nil if the component is to carry on.
 func failure(r *component.Run, failOn bool, err error) error {
 	if err != nil && !failOn {

@@ -133,7 +133,11 @@ func (w *watch) loop(present []string, limit int, pause time.Duration, once bool
 		}
 		r.SetGlobal("FILENAME", path.Base(name))
 		r.SetGlobal(event, w.folder.Absolute(r.Env).Child(name).String())
-		if sendNamed(r, func(column string) lang.Object { return r.Env.Globals.Value(r.Node.Name + "_" + column) }); once {
+		values := map[string]lang.Object{}
+		for _, column := range r.Main.Schema {
+			values[column.Name] = r.Env.Globals.Value(r.Node.Name + "_" + column.Name)
+		}
+		if r.Main.SendNamed(0, values); once {
 			return
 		}
 	}

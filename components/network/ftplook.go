@@ -114,7 +114,7 @@ func ftpFileProperties() *component.Spec {
 						return err
 					})
 					if err == nil {
-						sendRow(r.Main, 0, values)
+						r.Main.SendNamed(0, values)
 					}
 					return err
 				}), nil

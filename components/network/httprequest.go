@@ -101,7 +101,7 @@ func checkHTTPRequest(n *component.Node) component.Opener {
 				values[column.Name] = in.Cols[i].Get(0)
 			}
 			values[contentColumn] = content
-			sendRow(r.Main, in.Origin[0], values)
+			r.Main.SendNamed(in.Origin[0], values)
 			return nil
 		}}, nil
 	}

@@ -47,18 +47,6 @@ func action(spec *component.Spec, check func(*component.Node) func(*component.Ru
 	return spec
 }
 
-// sendRow sends one row, whose columns take the values that go by their names.
-func sendRow(to *component.Output, origin int64, values map[string]lang.Object) {
-	out := batch.New(to.Schema)
-	row := out.AddRow(origin)
-	for i, column := range to.Schema {
-		if value := values[column.Name]; value != nil {
-			out.Cols[i].Set(row, value)
-		}
-	}
-	to.Send(out)
-}
-
 // expectColumns reports the columns of a schema that have the name of one of the component's own, but not its type.
 func expectColumns(n *component.Node, schema, own batch.Schema) {
 	for _, column := range schema {

@@ -52,12 +52,12 @@ func checkREST(n *component.Node) component.Opener {
 			defer reply.Body.Close()
 			if err := c.refusal(reply); err != nil {
 				r.Noticef("%v", err)
-				sendRow(r.Main, in.Origin[0], map[string]lang.Object{"ERROR_CODE": int32(reply.StatusCode)})
+				r.Main.SendNamed(in.Origin[0], map[string]lang.Object{"ERROR_CODE": int32(reply.StatusCode)})
 				return nil
 			}
 			text, err := c.text(r, reply)
 			if err == nil {
-				sendRow(r.Main, in.Origin[0], map[string]lang.Object{"Body": text})
+				r.Main.SendNamed(in.Origin[0], map[string]lang.Object{"Body": text})
 			}
 			return err
 		}}, nil

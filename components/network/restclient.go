@@ -150,7 +150,7 @@ func (s *service) exchange(r *component.Run, client *http.Client, in *batch.Batc
 	text, err := c.text(r, reply)
 	switch refusal := c.refusal(reply); {
 	case refusal != nil && faults.Linked:
-		sendRow(faults, in.Origin[0], map[string]lang.Object{"errorCode": int32(reply.StatusCode), "errorMessage": cmp.Or(text, "HTTP "+reply.Status)})
+		faults.SendNamed(in.Origin[0], map[string]lang.Object{"errorCode": int32(reply.StatusCode), "errorMessage": cmp.Or(text, "HTTP "+reply.Status)})
 		return nil
 	case refusal != nil || err != nil:
 		return cmp.Or(refusal, err)
@@ -162,7 +162,7 @@ func (s *service) exchange(r *component.Run, client *http.Client, in *batch.Batc
 		}
 		values["string"] = ""
 	}
-	sendRow(r.Main, in.Origin[0], values)
+	r.Main.SendNamed(in.Origin[0], values)
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/jobscript/jobscript/interp/batch"
+	"github.com/jobscript/jobscript/interp/java/lang"
 )
 
 // Emitter builds an output row by row. What it holds is sent when Process, Produce, Emit or End returns, even with
@@ -168,4 +169,14 @@ func (s *Spool) Take(cut int64) (text []byte, ends []int) {
 	}
 	s.Text, s.Ends, s.Origins = s.Text[:0], s.Ends[:0], s.Origins[:0]
 	return text, ends
+}
+
+// SendNamed sends one row, whose columns take the values that go by their names.
+func (o *Output) SendNamed(origin int64, values map[string]lang.Object) {
+	out := batch.New(o.Schema)
+	row := out.AddRow(origin)
+	for i, column := range o.Schema {
+		out.Cols[i].Set(row, values[column.Name])
+	}
+	o.Send(out)
 }

@@ -38,7 +38,7 @@ type File struct {
 
 	run      *component.Run
 	file     *os.File // nil on a dry run, and once closed
-	target   string   // Path with its symbolic links followed
+	target   string   // Path with its symbolic links followed, if the file is written aside
 	aside    bool
 	closed   bool
 	cutBack  bool
@@ -94,28 +94,27 @@ func Create(r *component.Run, path string, options Options) (*File, error) {
 }
 
 func (f *File) open(previous fs.FileInfo, options Options) (err error) {
-	// A job may append to one file in each of many iterations, so that case takes as few system calls as it can.
-	if options.Append && f.Existed && previous.Mode().IsRegular() && !f.isStandardStream() {
-		f.cutBack = !options.InPlace && !f.run.LikeTalend(policy.PartialOutput)
-		f.file, err = os.OpenFile(f.Path, os.O_WRONLY|os.O_APPEND|syscall.O_NONBLOCK, 0) // or os would set that flag and clear it again
-		return err
-	}
-	if f.target = followLinks(f.Path); options.CreateFolders {
-		if err := os.MkdirAll(filepath.Dir(f.target), 0o777); err != nil {
+	if options.CreateFolders && !f.Existed {
+		if err := os.MkdirAll(filepath.Dir(followLinks(f.Path)), 0o777); err != nil {
 			return err
 		}
 	}
-	device := f.Existed && !previous.Mode().IsRegular() || f.isStandardStream()
+	device := f.Existed && !previous.Mode().IsRegular() || strings.HasPrefix(f.Path, "/dev/std") || strings.HasPrefix(f.Path, "/dev/fd/")
 	protect := !device && !options.InPlace && !f.run.LikeTalend(policy.PartialOutput)
 	switch {
-	case options.Append || device:
-		f.cutBack = protect
+	case device:
 		f.file, err = os.OpenFile(f.Path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+		return err
+	case options.Append:
+		// A job may append in each of many iterations. Without O_NONBLOCK, os would set that flag and clear it again.
+		f.cutBack = protect
+		f.file, err = os.OpenFile(f.Path, os.O_WRONLY|os.O_CREATE|os.O_APPEND|syscall.O_NONBLOCK, 0o666)
 		return err
 	case !protect:
 		f.file, err = os.OpenFile(f.Path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
 		return err
 	}
+	f.target = followLinks(f.Path)
 	mode := fs.FileMode(0o666)
 	if f.Existed {
 		// A rename would replace even a file that the user has made read-only.
@@ -133,10 +132,6 @@ func (f *File) open(previous fs.FileInfo, options Options) (err error) {
 		_ = f.file.Chmod(mode) // undoes the umask; some file systems have no modes
 	}
 	return nil
-}
-
-func (f *File) isStandardStream() bool {
-	return strings.HasPrefix(f.Path, "/dev/std") || strings.HasPrefix(f.Path, "/dev/fd/")
 }
 
 // followLinks also follows a link to a file that does not exist yet.

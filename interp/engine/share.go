@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"slices"
-
 	"github.com/jobscript/jobscript/interp/component"
 	"github.com/jobscript/jobscript/interp/java/lang"
 )
@@ -55,14 +53,6 @@ func (s *subjob) droppedElsewhere(more DropCount) {
 		d.First = append(d.First, s.secrets.hide(text))
 		s.printf("%s\n", text)
 	}
-}
-
-func (t *tally) dropsOf(n *component.Node, partly bool) *DropCount {
-	i := slices.IndexFunc(t.drops, func(d DropCount) bool { return d.Node == n && d.Partly == partly })
-	if i < 0 {
-		i, t.drops = len(t.drops), append(t.drops, DropCount{Node: n, Partly: partly})
-	}
-	return &t.drops[i]
 }
 
 func (s *subjob) setSharedGlobals(n *component.Node) {

@@ -149,6 +149,14 @@ func (j *jobRun) dropped(n *component.Node, reason error, place func() string) {
 	}
 }
 
+func (t *tally) dropsOf(n *component.Node, partly bool) *DropCount {
+	i := slices.IndexFunc(t.drops, func(d DropCount) bool { return d.Node == n && d.Partly == partly })
+	if i < 0 {
+		i, t.drops = len(t.drops), append(t.drops, DropCount{Node: n, Partly: partly})
+	}
+	return &t.drops[i]
+}
+
 func (j *jobRun) setErrorMessage(n *component.Node, reason error) {
 	j.env.Globals.Set(n.Name+"_ERROR_MESSAGE", j.secrets.hide(component.Message(reason)))
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/jobscript/jobscript/interp/java/typed"
 	"github.com/jobscript/jobscript/interp/paths"
 	"github.com/jobscript/jobscript/interp/policy"
-	"github.com/jobscript/jobscript/interp/rows"
 )
 
 // purpose is why workers are run.
@@ -99,7 +98,7 @@ func encodeContext(p *plan, context *lang.Context) map[string][]byte {
 				variable := context.Variables[read.Slot]
 				v := oneValue(variable.Type)
 				v.Set(0, context.Get(read.Slot))
-				values[variable.Name] = new(rows.Codec).AppendValue(nil, v, 0)
+				values[variable.Name] = plainValues.AppendValue(nil, v, 0)
 			}
 		})
 	}
@@ -111,7 +110,7 @@ func decodeContext(job *component.Job, encoded map[string][]byte) map[string]lan
 	for _, variable := range job.Variables {
 		if values[variable.Name] = nil; encoded[variable.Name] != nil {
 			v := oneValue(variable.Type)
-			new(rows.Codec).ReadValue(encoded[variable.Name], v, 0)
+			plainValues.ReadValue(encoded[variable.Name], v, 0)
 			values[variable.Name] = v.Get(0)
 		}
 	}

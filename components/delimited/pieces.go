@@ -12,7 +12,7 @@ import (
 	"github.com/jobscript/jobscript/interp/infile"
 )
 
-// minPiece is more than a chunk, so that the checks of a file's first chunk see the same rows in its first piece.
+// minPiece leaves the first piece enough rows for checkSeparators, which sees no other piece.
 const minPiece = 64 << 10
 
 func (s *inputSettings) partitioning() *component.Partitioning {

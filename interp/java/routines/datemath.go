@@ -153,7 +153,7 @@ func addOracleUnits(d maybeDate, unit maybeText, amount int32) maybeDate {
 	case "NS":
 		n /= 1e6
 	default:
-		lang.Throw(lang.ParseException, "Please enter a vaild format.")
+		lang.Throw(lang.ParseException, "Please enter a vaild format.") // Talend's spelling
 	}
 	return lang.Some(lang.Date{Millis: dates.Add(d.V.Millis, time.Local, field, n)})
 }
